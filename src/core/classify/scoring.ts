@@ -1,0 +1,33 @@
+import type { LabelTrie } from "./trie";
+
+export const DECODINGS = ["exact", "greedy"] as const;
+export type Decoding = (typeof DECODINGS)[number];
+
+export interface Scores {
+  /** For each label, the chance that decoding under the trie generates it. They add up to 1. */
+  readonly probabilities: readonly number[];
+  /** `exact`: the likeliest label. `greedy`: the one reached by taking the likeliest token at each step. */
+  readonly chosen: Readonly<Record<Decoding, number>>;
+}
+
+/** `logits` has one value for each of `branchesOf(trie)`. Each fork is normalised over its own branches. */
+export function scoreLabels(trie: LabelTrie, logits: ArrayLike<number>): Scores {
+  const probabilities = new Array<number>(trie.labelCount).fill(1);
+  const onGreedyPath = new Array<boolean>(trie.labelCount).fill(true);
+  let next = 0;
+  for (const { branches } of trie.forks) {
+    const own = branches.map(() => logits[next++] ?? NaN);
+    const highest = Math.max(...own);
+    const weights = own.map((logit) => Math.exp(logit - highest));
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    const best = own.indexOf(highest);
+    branches.forEach(({ labels }, branch) => {
+      for (const label of labels) {
+        probabilities[label] = ((probabilities[label] ?? 0) * (weights[branch] ?? 0)) / total;
+        if (branch !== best) onGreedyPath[label] = false;
+      }
+    });
+  }
+  const exact = probabilities.indexOf(Math.max(...probabilities));
+  return { probabilities, chosen: { exact, greedy: onGreedyPath.indexOf(true) } };
+}

@@ -1,0 +1,22 @@
+import type { Cells } from "../tables/row";
+import type { ModelInput } from "../tokens/model-input";
+
+export interface Label {
+  readonly name: string;
+  /** What the model would generate for it, the end token included. */
+  readonly ids: readonly number[];
+}
+
+/** All that a generating model needs to pick one label for each row. */
+export interface ClassificationTask {
+  /** As the template names it. */
+  readonly model: string;
+  readonly labels: readonly Label[];
+  readonly textColumn: string;
+  /** The column whose labels the answers can be compared with. */
+  readonly labelColumn: string | undefined;
+  /** The row's query, to show beside its answer. */
+  queryOf(cells: Cells): string;
+  /** What the model gets, which never holds the row's label. May raise a `Refusal`. */
+  readonly input: (cells: Cells) => Promise<ModelInput>;
+}

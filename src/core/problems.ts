@@ -1,0 +1,87 @@
+import { placeOf } from "./text/offsets";
+import type { Span } from "./text/span";
+
+/** `error`: training would crash or misread. `warning`: it would lose or distort something in silence. */
+export type Severity = "error" | "warning" | "info";
+
+/** Every problem code with its severity. Codes are a promise to users: add to them, never rename them. */
+export const SEVERITIES = {
+  "missing-delimiter": "error",
+  "extra-delimiter": "error",
+  "empty-tag": "error",
+  "empty-word": "error",
+  "tag-past-max-length": "warning",
+  "word-without-subwords": "warning",
+
+  "front-matter": "error",
+  "unknown-key": "warning",
+  "invalid-setting": "error",
+  "format-syntax": "error",
+  "missing-field": "error",
+  "field-format": "error",
+  "field-spelling": "warning",
+  "null-field": "warning",
+  "cannot-fit": "error",
+  "cannot-pad": "error",
+  "response-too-long": "error",
+  "special-token-in-data": "warning",
+  "text-cut": "warning",
+
+  "invalid-labels": "error",
+  "label-collision": "error",
+  "label-unknown-token": "warning",
+  "unknown-label": "error",
+  "no-room-for-query": "error",
+  "empty-query": "error",
+
+  "malformed-row": "error",
+  "data-unavailable": "error",
+  "tokenizer-unavailable": "error",
+  "too-many-problems": "info",
+} as const satisfies Record<string, Severity>;
+
+export type ProblemCode = keyof typeof SEVERITIES;
+
+export interface Problem {
+  readonly code: ProblemCode;
+  readonly severity: Severity;
+  readonly message: string;
+  /** In the template, or in the line of a tag file. */
+  readonly span: Span;
+}
+
+export function problem(code: ProblemCode, span: Span, message: string): Problem {
+  return { code, severity: SEVERITIES[code], message, span };
+}
+
+/** `file:line:column: message`, the form that terminals and editors link to. */
+export function describeProblem(file: string, text: string, { span, message }: Problem): string {
+  const { line, column } = placeOf(text, span.start);
+  return `${file}:${line}:${column}: ${message}`;
+}
+
+/** What stops a whole run: a missing file, a wrong model name. Its message is written for the user. */
+export class Failure extends Error {}
+
+/** Carries a problem out of nested work to the edge of a record or a template, where it becomes a value again. */
+export class Refusal extends Error {
+  readonly problem: Problem;
+
+  constructor(code: ProblemCode, span: Span, message: string) {
+    super(message);
+    this.problem = problem(code, span, message);
+  }
+}
+
+/** Runs `work`, and gives any failure of it a code and a place in the user's file. */
+export async function located<T>(code: ProblemCode, span: Span, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof Failure ? new Refusal(code, span, error.message) : error;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

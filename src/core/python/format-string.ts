@@ -1,0 +1,133 @@
+// The syntax of Python's `str.format`, with named fields only: the training code passes a row as keywords.
+
+import { problem, type Problem } from "../problems";
+import { quote } from "../text/phrases";
+import type { Span } from "../text/span";
+import { format, isFormatSpec } from "./format-spec";
+import { ascii, FormatError, repr, str, typeName, type Value } from "./value";
+
+export interface Literal {
+  readonly kind: "literal";
+  readonly text: string;
+  readonly source: Span;
+}
+
+export interface Field {
+  readonly kind: "field";
+  readonly name: string;
+  /** The keys of `{choices[0][text]}`. */
+  readonly path: readonly string[];
+  readonly conversion?: string;
+  /** May hold fields itself, as in `{title:.{limit}}`. */
+  readonly spec: FormatString;
+  readonly source: Span;
+}
+
+export type FormatString = readonly (Literal | Field)[];
+
+/** Maps a span of the format string to the file that it was read from. */
+export type Locate = (span: Span) => Span;
+
+const CONVERSIONS: Record<string, (value: Value) => string> = { s: str, r: repr, a: ascii };
+const DOUBLE = "For a literal brace, double it: `{{` and `}}`.";
+
+/** Never fails: a broken field is reported and left out. Literal text is split into words, the unit of a hover. */
+export function parseFormatString(text: string, locate: Locate): { parts: FormatString; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const complain = (start: number, end: number, message: string): undefined => {
+    problems.push(problem("format-syntax", locate({ start, end }), message));
+  };
+
+  function parseRange(from: number, to: number, depth: number): FormatString {
+    const parts: (Literal | Field)[] = [];
+    const piece = /\{\{|\}\}|[{}]|\s+|[^\s{}]+/y;
+    const within = text.slice(0, to);
+    for (let at = from; at < to;) {
+      piece.lastIndex = at;
+      const found = piece.exec(within)?.[0] ?? "";
+      let end = at + found.length;
+      if (found === "}") {
+        complain(at, end, `This \`}\` closes no field. ${DOUBLE}`);
+      } else if (found === "{") {
+        const close = closingBrace(within, at);
+        if (close === undefined) {
+          complain(at, end, `This \`{\` is never closed. ${DOUBLE}`);
+        } else {
+          end = close + 1;
+          const field = parseField(at, end, depth);
+          if (field) parts.push(field);
+        }
+      } else {
+        const literal = found === "{{" || found === "}}" ? found.slice(1) : found;
+        parts.push({ kind: "literal", text: literal, source: locate({ start: at, end }) });
+      }
+      at = end;
+    }
+    return parts;
+  }
+
+  function parseField(start: number, end: number, depth: number): Field | undefined {
+    const written = quote(text.slice(start, end));
+    const match = /^([^.[!:{]*)((?:\[[^\]]+\])*)(?:!(.))?(?::(.*))?$/su.exec(text.slice(start + 1, end - 1));
+    if (!match) {
+      const attribute = /^\{([\w]+)\.(\w+)/.exec(text.slice(start, end));
+      const advice = attribute ? `A row has no attributes: write \`{${attribute[1]}[${attribute[2]}]}\`.` : DOUBLE;
+      return complain(start, end, `${written} is not a field. ${advice}`);
+    }
+    const [, name = "", keys = "", conversion, specText = ""] = match;
+    if (/^\d*$/.test(name)) return complain(start, end, `${written} needs the name of a column. ${DOUBLE}`);
+    if (conversion !== undefined && !(conversion in CONVERSIONS)) {
+      return complain(start, end, `${written} has an unknown conversion: use \`!s\`, \`!r\` or \`!a\`.`);
+    }
+    if (specText.includes("{") ? depth > 0 : !isFormatSpec(specText)) {
+      const cause = `${written} is read as the field ${quote(name)} with the format ${quote(specText)}, which is not valid.`;
+      return complain(start, end, `${cause} ${DOUBLE}`);
+    }
+    const path = [...keys.matchAll(/\[([^\]]+)\]/g)].map((key) => key[1] ?? "");
+    const spec = parseRange(end - 1 - specText.length, end - 1, depth + 1);
+    return { kind: "field", name, path, conversion, spec, source: locate({ start, end }) };
+  }
+
+  return { parts: parseRange(0, text.length, 0), problems };
+}
+
+/** Braces nest, except within the square brackets of a field's name. */
+function closingBrace(text: string, open: number): number | undefined {
+  const name = /(?:[^[{}:!]|\[[^\]]*\])*/y;
+  name.lastIndex = open + 1;
+  name.exec(text);
+  let depth = 1;
+  for (let at = name.lastIndex; at < text.length; at++) {
+    if (text[at] === "{") depth++;
+    else if (text[at] === "}" && --depth === 0) return at;
+  }
+  return undefined;
+}
+
+/** Every field, those inside format specifications included. */
+export function fieldsOf(parts: FormatString): Field[] {
+  return parts.flatMap((part) => (part.kind === "field" ? [part, ...fieldsOf(part.spec)] : []));
+}
+
+/** Whether a field prints a string value just as it is. */
+export function isPlain(field: Field): boolean {
+  return field.path.length === 0 && field.spec.length === 0 && (field.conversion ?? "s") === "s";
+}
+
+export function formatField(field: Field, valueOf: (field: Field) => Value): string {
+  const value = field.path.reduce(item, valueOf(field));
+  const convert = CONVERSIONS[field.conversion ?? ""];
+  const spec = field.spec.map((part) => (part.kind === "literal" ? part.text : formatField(part, valueOf))).join("");
+  return format(convert ? convert(value) : value, spec);
+}
+
+function item(value: Value, key: string): Value {
+  // Python reads digits as an integer, which no key of a JSON object equals.
+  const index = /^\d+$/.test(key) ? Number(key) : undefined;
+  let found: Value | undefined;
+  if (index === undefined) found = value instanceof Map ? value.get(key) : undefined;
+  else if (Array.isArray(value)) found = value[index];
+  else if (typeof value === "string") found = Array.from(value)[index];
+  if (found === undefined) throw new FormatError(`The value is ${typeName(value)} with no item ${quote(key)}.`);
+  return found;
+}

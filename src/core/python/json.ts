@@ -1,0 +1,87 @@
+import { createScanner, ScanError, SyntaxKind } from "jsonc-parser";
+import { quote } from "../text/phrases";
+import type { Value } from "./value";
+
+const MAX_DEPTH = 200;
+
+/** Python writes and reads these, although JSON forbids them. */
+const CONSTANTS = new Map<string, Value>([
+  ["null", null],
+  ["true", true],
+  ["false", false],
+  ["NaN", NaN],
+  ["Infinity", Infinity],
+]);
+
+export class JsonError extends Error {}
+
+/** `json.loads`. `JSON.parse` would turn `1.0` into `1`, round long integers and reorder keys such as `"2"`. */
+export function parseJson(text: string): Value {
+  const scanner = createScanner(text, false);
+
+  function next(): SyntaxKind {
+    let kind = scanner.scan();
+    while (kind === SyntaxKind.Trivia || kind === SyntaxKind.LineBreakTrivia) kind = scanner.scan();
+    return kind;
+  }
+
+  function unexpected(expected: string): JsonError {
+    const offset = scanner.getTokenOffset();
+    const found = offset >= text.length ? "the end" : quote(text.slice(offset, offset + 20));
+    return new JsonError(`expected ${expected} at column ${offset + 1}, found ${found}`);
+  }
+
+  function string(): string {
+    if (scanner.getToken() !== SyntaxKind.StringLiteral) throw unexpected("a name in double quotes");
+    if (scanner.getTokenError() !== ScanError.None) throw unexpected("a closed string with valid escapes");
+    return scanner.getTokenValue();
+  }
+
+  function members(close: SyntaxKind, closeText: string, read: () => void): void {
+    if (next() === close) return;
+    for (;;) {
+      read();
+      const after = next();
+      if (after === close) return;
+      if (after !== SyntaxKind.CommaToken) throw unexpected(`a comma or \`${closeText}\``);
+      next();
+    }
+  }
+
+  function value(depth: number): Value {
+    if (depth > MAX_DEPTH) throw new JsonError(`it nests deeper than the limit of ${MAX_DEPTH} levels`);
+    const kind = scanner.getToken();
+    if (kind === SyntaxKind.StringLiteral) return string();
+    if (kind === SyntaxKind.OpenBracketToken) {
+      const list: Value[] = [];
+      members(SyntaxKind.CloseBracketToken, "]", () => list.push(value(depth + 1)));
+      return list;
+    }
+    if (kind === SyntaxKind.OpenBraceToken) {
+      const object = new Map<string, Value>();
+      members(SyntaxKind.CloseBraceToken, "}", () => {
+        const key = string();
+        if (next() !== SyntaxKind.ColonToken) throw unexpected("a colon");
+        next();
+        object.set(key, value(depth + 1));
+      });
+      return object;
+    }
+    const written = text.slice(scanner.getTokenOffset(), scanner.getPosition());
+    if (kind === SyntaxKind.NumericLiteral && scanner.getTokenError() === ScanError.None) {
+      return /[.e]/i.test(written) ? Number(written) : BigInt(written);
+    }
+    if (text.startsWith("-Infinity", scanner.getTokenOffset())) {
+      next();
+      return -Number(value(depth));
+    }
+    const constant = CONSTANTS.get(written);
+    if (constant === undefined) throw unexpected("a value");
+    return constant;
+  }
+
+  next();
+  const result = value(0);
+  if (next() !== SyntaxKind.EOF) throw unexpected("the end of the record");
+  return result;
+}

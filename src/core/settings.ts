@@ -1,0 +1,47 @@
+// The shape of `labelwright.json`. Its JSON schema is generated from this at build time.
+
+import * as z from "zod/mini";
+import { MAX_BUDGET } from "./tokens/sequence";
+
+export const SETTINGS_FILE = "labelwright.json";
+export const DEFAULT_TOKENIZER = "FacebookAI/roberta-base";
+export const DEFAULT_MODEL = "google/flan-t5-small";
+export const DEFAULT_MAX_LENGTH = 128;
+
+function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
+  const described = z.optional(schema);
+  z.globalRegistry.add(described, { description });
+  return described;
+}
+
+const name = (): z.ZodMiniString<string> => z.string({ error: "must be text" }).check(z.minLength(1, "is empty"));
+const lengthError = `must be a whole number from 1 to ${MAX_BUDGET}`;
+
+const fileSettings = z.strictObject({
+  tokenizer: optional(name(), `A Hugging Face name or a folder. Tag files use ${DEFAULT_TOKENIZER} by default.`),
+  max_length: optional(
+    z.int({ error: lengthError }).check(z.gte(1, lengthError), z.lte(MAX_BUDGET, lengthError)),
+    `The most subwords of a tag file's line that the model gets. ${DEFAULT_MAX_LENGTH} by default.`,
+  ),
+  start_token: optional(z.boolean({ error: "must be true or false" }), "Add $START to the tokenizer as one token."),
+  vocab: optional(name(), "A file of tags, one a line, that gives each tag its id."),
+  model: optional(name(), "The T5 checkpoint that classifies: a Hugging Face name or a folder."),
+  labels: optional(
+    z.union([name(), z.array(name())], { error: "must be a list of names or a file name" }),
+    "The labels to choose from, or a file that holds them as a JSON array or one a line.",
+  ),
+  text_column: optional(name(), "The column that holds the text to classify."),
+  label_column: optional(name(), "The column that holds a row's label."),
+});
+
+export const settingsSchema = z.extend(fileSettings, {
+  $schema: z.optional(z.string()),
+  files: optional(
+    z.record(z.string(), fileSettings),
+    "Settings for the files that match a glob, relative to this file. Later entries win.",
+  ),
+});
+
+export type FileSettings = z.output<typeof fileSettings>;
+
+export const SETTING_NAMES = Object.keys(settingsSchema.shape);

@@ -1,0 +1,47 @@
+import { MAX_RECORD_LENGTH, recordTooLong } from "../text/lines";
+
+export interface JsonRecord {
+  readonly line: number;
+  readonly text: string;
+}
+
+/** Yields the text of each element of a JSON array without holding the array, which may stand on one long line. */
+export async function* splitJsonArray(chunks: AsyncIterable<string>): AsyncGenerator<JsonRecord[]> {
+  let depth = 0;
+  let inString = false;
+  let escaped = false;
+  let line = 1;
+  let firstLine: number | undefined;
+  let pending = "";
+
+  for await (const chunk of chunks) {
+    const records: JsonRecord[] = [];
+    let start = 0;
+    for (let at = 0; at < chunk.length; at++) {
+      const character = chunk.charAt(at);
+      if (character === "\n") {
+        line++;
+        // No JSON string holds a line break: ending it here keeps a missing quote from spoiling the later records.
+        inString = escaped = false;
+      } else if (inString) {
+        inString = escaped || character !== '"';
+        escaped = !escaped && character === "\\";
+      } else if (depth === 0 && character === "[") {
+        depth = 1;
+      } else if (depth === 1 && (character === "," || character === "]")) {
+        if (firstLine !== undefined) records.push({ line: firstLine, text: pending + chunk.slice(start, at) });
+        [firstLine, pending] = [undefined, ""];
+        if (character === "]") depth = 0;
+      } else if (character > " ") {
+        if (firstLine === undefined) [firstLine, start] = [line, at];
+        if (character === '"') inString = true;
+        else if (character === "{" || character === "[") depth++;
+        else if (character === "}" || character === "]") depth = Math.max(1, depth - 1);
+      }
+    }
+    if (firstLine !== undefined) pending += chunk.slice(start);
+    yield records;
+    if (pending.length > MAX_RECORD_LENGTH) throw recordTooLong(firstLine ?? line);
+  }
+  if (firstLine !== undefined) yield [{ line: firstLine, text: pending }];
+}

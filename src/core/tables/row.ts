@@ -1,0 +1,26 @@
+import type { Value } from "../python/value";
+import { didYouMean, quote, quoteAll } from "../text/phrases";
+
+export type Cells = ReadonlyMap<string, Value>;
+
+interface RowPlace {
+  /** From 1, not counting a header or blank rows. */
+  readonly number: number;
+  /** The line of the file on which it starts, from 1. */
+  readonly line: number;
+}
+
+export type Row = (RowPlace & { readonly cells: Cells }) | (RowPlace & { readonly error: string });
+
+/** The column called `name`, or else the only one that differs from it just in letter case or outer spaces. */
+export function findColumn(columns: Iterable<string>, name: string): string | undefined {
+  const all = [...columns];
+  if (all.includes(name)) return name;
+  const alike = all.filter((column) => column.trim().toLowerCase() === name.toLowerCase());
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+export function noSuchColumn(columns: Iterable<string>, name: string): string {
+  const all = [...columns];
+  return `There is no field ${quote(name)}. The row has ${quoteAll(all) || "no fields"}.${didYouMean(name, all)}`;
+}

@@ -1,0 +1,143 @@
+import { Failure, located, problem, Refusal, type Problem } from "../problems";
+import { parseFormatString } from "../python/format-string";
+import type { Row } from "../tables/row";
+import type { Table } from "../tables/table";
+import { didYouMean, quote, quoteAll } from "../text/phrases";
+import type { Span } from "../text/span";
+import { orRefused, refused, type ModelInput } from "../tokens/model-input";
+import type { Tokenizer, TokenizerOptions } from "../tokens/tokenizer";
+import { TemplateSource } from "./front-matter";
+import { readSettings, type CommonSettings } from "./keys";
+import type { Kind, KindContext, Recipe } from "./kind";
+import { KINDS } from "./kinds";
+
+/** The world outside a template. Names and paths are as written in it; a `Failure` says why one cannot be had. */
+export interface TemplateHost {
+  readonly tokenizer: (name: string, options: TokenizerOptions) => Promise<Tokenizer>;
+  readonly table: (path: string) => Promise<Table>;
+  readonly readText: (path: string) => Promise<string>;
+}
+
+/** Values in the form of front matter. */
+export type Values = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+export interface Template {
+  /** Missing where the template is too broken to render any row. */
+  readonly recipe?: Recipe;
+  readonly problems: readonly Problem[];
+  readonly source?: TemplateSource;
+  readonly settings?: CommonSettings;
+}
+
+/** Never fails on the template's account: whatever is wrong with it or with what it names is in `problems`. */
+export async function compileTemplate(
+  text: string,
+  host: TemplateHost,
+  { defaults = {}, overrides = {} }: { defaults?: Values; overrides?: Values } = {},
+): Promise<Template> {
+  const problems: Problem[] = [];
+  let source: TemplateSource | undefined;
+  let settings: CommonSettings | undefined;
+  try {
+    source = new TemplateSource(text);
+    const kind = kindOf(source);
+    const inherited = Object.entries(defaults).filter(
+      ([key]) => kind.inherits.includes(key) && !(key === "tokenizer" && source?.values.model),
+    );
+    const given = [...inherited, ...Object.entries(source.values), ...Object.entries(overrides)];
+    const read = readSettings(
+      kind.schema,
+      Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+      source,
+    );
+    problems.push(...read.problems);
+    settings = read.settings as CommonSettings | undefined;
+    const recipe = settings && (await kind.compile(settings, contextFor(source, settings, host, problems)));
+    return { recipe, problems, source, settings };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { problems: [...new Set([...problems, error.problem])], source, settings };
+  }
+}
+
+function kindOf(source: TemplateSource): Kind {
+  const name = source.values.kind;
+  const kind = typeof name === "string" ? KINDS.get(name.toLowerCase()) : undefined;
+  if (kind) return kind;
+  const complaint =
+    typeof name === "string"
+      ? `There is no kind ${quote(name)}.${didYouMean(name, KINDS.keys())}`
+      : "The setting `kind` is missing.";
+  throw new Refusal(
+    "invalid-setting",
+    source.valueSpan(["kind"]),
+    `${complaint} The kinds are ${quoteAll(KINDS.keys())}.`,
+  );
+}
+
+/** The key that names the tokenizer. */
+export function tokenizerKey(settings: { tokenizer?: unknown; model?: unknown }): "tokenizer" | "model" {
+  return settings.tokenizer === undefined && settings.model !== undefined ? "model" : "tokenizer";
+}
+
+function tokenizerOptions(settings: CommonSettings): TokenizerOptions {
+  const padToken = typeof settings.pad_token === "string" ? settings.pad_token : undefined;
+  const roles = [padToken, settings.sep_token, settings.cls_token, settings.mask_token];
+  return {
+    specialTokens: [...roles.filter((token) => token !== undefined), ...(settings.special_tokens ?? [])],
+    padToken,
+    splitSpecialTokens: settings.split_special_tokens,
+    truncationSide: settings.truncation_side ?? "right",
+  };
+}
+
+function contextFor(
+  source: TemplateSource,
+  settings: CommonSettings,
+  host: TemplateHost,
+  problems: Problem[],
+): KindContext {
+  const key = tokenizerKey(settings);
+  return {
+    source,
+    tokenizer: () =>
+      located("tokenizer-unavailable", source.valueSpan([key]), () => {
+        const name = settings[key];
+        if (name === undefined) throw new Failure("Name a tokenizer, such as `tokenizer: openai-community/gpt2`.");
+        return host.tokenizer(name, tokenizerOptions(settings));
+      }),
+    fromTable: (ask) => fromTable({ source, settings }, host, ask),
+    readText: host.readText,
+    parseFormat({ text, locate }) {
+      const parsed = parseFormatString(text, locate);
+      const [first, ...others] = parsed.problems;
+      if (!first) return parsed.parts;
+      problems.push(...others);
+      throw new Refusal(first.code, first.span, first.message);
+    },
+    report: (found) => problems.push(found),
+  };
+}
+
+export function dataSpan({ source }: Pick<Template, "source">): Span {
+  return source?.valueSpan(["data"]) ?? { start: 0, end: 0 };
+}
+
+/** Asks a template's table a question. A failure to read it is raised as a `Refusal` at the `data` setting. */
+export function fromTable<T>(
+  template: Pick<Template, "source" | "settings">,
+  host: Pick<TemplateHost, "table">,
+  ask: (table: Table) => Promise<T>,
+): Promise<T> {
+  return located("data-unavailable", dataSpan(template), async () => {
+    const path = template.settings?.data;
+    if (path === undefined) throw new Failure("Name a table to take rows from, such as `data: train.jsonl`.");
+    return ask(await host.table(path));
+  });
+}
+
+/** What `make` gives for a row, or why the row cannot be processed. */
+export function processRow(template: Template, row: Row, make: Recipe["render"]): Promise<ModelInput> {
+  if ("error" in row) return Promise.resolve(refused(problem("malformed-row", dataSpan(template), row.error)));
+  return orRefused(() => make(row.cells));
+}

@@ -1,0 +1,116 @@
+import { isMap, isNode, isScalar, isSeq, parseDocument, Scalar, type Document } from "yaml";
+import { Refusal } from "../problems";
+import type { Locate } from "../python/format-string";
+import { firstIndex, shift, textOf, type Span } from "../text/span";
+
+export type Path = readonly PropertyKey[];
+
+/** A piece of text with the way back to its place in the file. */
+export interface LocatedText {
+  readonly text: string;
+  readonly span: Span;
+  readonly locate: Locate;
+}
+
+const OPENING = /^\uFEFF?\s*?^\uFEFF?---[ \t]*(?:\r\n?|\n)/my;
+const MAX_FRONT_MATTER_LENGTH = 2 ** 20;
+
+/** A `*.lwprompt` file split into its settings and its body. */
+export class TemplateSource {
+  /** Every scalar is text, so that the labels `007` and `no` keep their spelling. A key's schema gives it its type. */
+  readonly values: Record<string, unknown>;
+  readonly body: LocatedText;
+  /** The first `---`, which stands for a key that is missing. */
+  readonly opening: Span;
+  private readonly yaml: Document;
+  private readonly yamlStart: number;
+
+  constructor(private readonly text: string) {
+    OPENING.lastIndex = 0;
+    const opening = OPENING.exec(text)?.[0];
+    if (opening === undefined) {
+      const message = "A template starts with its settings between two `---` lines, such as `kind: query`.";
+      throw new Refusal("front-matter", { start: 0, end: text.search(/$/m) }, message);
+    }
+    this.yamlStart = opening.length;
+    this.opening = { start: opening.indexOf("---"), end: opening.indexOf("---") + 3 };
+    const closing = /^---[ \t]*(?:\r\n?|\n|$)/m.exec(text.slice(this.yamlStart));
+    if (!closing) throw new Refusal("front-matter", this.opening, "The settings need a second `---` line to end them.");
+    if (closing.index > MAX_FRONT_MATTER_LENGTH) {
+      throw new Refusal("front-matter", this.opening, "The settings are longer than the limit of 1 MB.");
+    }
+
+    const yamlText = text.slice(this.yamlStart, this.yamlStart + closing.index).replace(/\r(?!\n)/g, "\n");
+    this.yaml = parseDocument(yamlText, { schema: "failsafe", prettyErrors: false });
+    const [error] = this.yaml.errors;
+    if (error) {
+      const span = shift({ start: error.pos[0], end: error.pos[1] }, this.yamlStart);
+      throw new Refusal("front-matter", span, `The settings are not valid YAML: ${error.message}.`);
+    }
+    if (this.yaml.contents && !isMap(this.yaml.contents)) {
+      throw new Refusal("front-matter", this.valueSpan([]), "The settings must be lines of `key: value`.");
+    }
+    this.values = (this.plain(this.yaml.contents) ?? {}) as Record<string, unknown>;
+    this.body = readBody(text, this.yamlStart + closing.index + closing[0].length);
+  }
+
+  /** Where a setting's value stands; failing that, its key, or the nearest thing that holds it. */
+  valueSpan(path: Path): Span {
+    const span = this.spanOf(this.yaml.getIn(path, true));
+    return span && span.end > span.start ? span : this.keySpan(path);
+  }
+
+  keySpan(path: Path): Span {
+    if (path.length === 0) return this.opening;
+    const parent = this.yaml.getIn(path.slice(0, -1), true);
+    const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1)) : undefined;
+    return this.spanOf(pair?.key) ?? this.keySpan(path.slice(0, -1));
+  }
+
+  /** A text setting. Escapes shift its offsets, so a piece of it is found in the file by counting its occurrences. */
+  setting(path: Path, text: string): LocatedText {
+    const span = this.valueSpan(path);
+    const written = textOf(this.text, span);
+    const locate: Locate = (within) => {
+      const piece = textOf(text, within);
+      const earlier = text.slice(0, within.start).split(piece).length;
+      const pieces = written.split(piece);
+      if (pieces.length !== text.split(piece).length) return { start: span.start, end: span.start };
+      const start = span.start + pieces.slice(0, earlier).join(piece).length;
+      return { start, end: start + piece.length };
+    };
+    return { text, span, locate };
+  }
+
+  private spanOf(node: unknown): Span | undefined {
+    return isNode(node) && node.range ? shift({ start: node.range[0], end: node.range[1] }, this.yamlStart) : undefined;
+  }
+
+  private plain(node: unknown): unknown {
+    if (isScalar(node)) return node.value;
+    if (isSeq(node)) return node.items.map((item) => this.plain(item));
+    if (isMap(node)) {
+      const set = node.items.filter(({ value }) => !isNull(value));
+      return Object.fromEntries(set.map(({ key, value }) => [String(this.plain(key)), this.plain(value)]));
+    }
+    if (node === null) return undefined;
+    throw new Refusal("front-matter", this.spanOf(node) ?? this.opening, "YAML aliases are not read: write the value.");
+  }
+}
+
+function isNull(node: unknown): boolean {
+  return !node || (isScalar(node) && node.type === Scalar.PLAIN && /^(null|Null|NULL|~|)$/.test(String(node.value)));
+}
+
+/** Any line break reads as LF, and exactly one final one is left out. */
+function readBody(file: string, start: number): LocatedText {
+  const written = file.slice(start).replace(/(\r\n?|\n)$/, "");
+  const shortened = [...written.matchAll(/\r\n/g)].map(({ index }, earlier) => index - earlier);
+  const inFile = (offset: number): number =>
+    start + offset + firstIndex(shortened.length, (at) => (shortened[at] ?? 0) >= offset);
+  return {
+    text: written.replace(/\r\n?/g, "\n"),
+    span: { start, end: start + written.length },
+    locate: (span) => ({ start: inFile(span.start), end: inFile(span.end) }),
+  };
+}

@@ -1,0 +1,77 @@
+// The text that the model generates for each label.
+
+import { MAX_LABELS } from "../../classify/labels";
+import type { Label } from "../../classify/task";
+import { problem, Refusal, type Problem } from "../../problems";
+import { count, number, quote, quoteAll } from "../../text/phrases";
+import type { Span } from "../../text/span";
+import type { Tokenizer } from "../../tokens/tokenizer";
+
+export type GenerationType = "all" | "gen1" | "gen2" | "gen3" | "abcd";
+
+export interface LabelText extends Label {
+  readonly text: string;
+}
+
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+export async function labelTexts(
+  names: readonly string[],
+  type: GenerationType,
+  tokenizer: Tokenizer,
+  span: Span,
+): Promise<LabelText[]> {
+  const refuse = (message: string): never => {
+    throw new Refusal("invalid-labels", span, message);
+  };
+  if (names.length === 0) refuse("There are no labels to choose from.");
+  if (names.length > MAX_LABELS) refuse(`There are more labels than the limit of ${number(MAX_LABELS)}.`);
+  if (names.some((name) => !name.trim())) refuse("One of the labels is empty.");
+  if (type === "abcd" && names.length > LETTERS.length) {
+    refuse(`\`gen_type: abcd\` has 26 letters for ${count(names.length, "label")}. Use \`gen_type: all\`.`);
+  }
+
+  async function textOf(name: string, index: number): Promise<string> {
+    if (type === "all") return name;
+    if (type === "abcd") return LETTERS.charAt(index);
+    const wanted = Number(type.slice(-1));
+    const beginnings = name.split("_").map((_, last, words) => words.slice(0, last + 1).join(" "));
+    const match = (await tokenizer.encodeIds(beginnings)).findIndex((ids) => ids.length === wanted);
+    const need = `\`gen_type: ${type}\` needs each label to begin with words of exactly ${count(wanted, "token")}`;
+    return beginnings[match] ?? refuse(`${need}, and ${quote(name)} does not. Use \`gen_type: all\`.`);
+  }
+
+  const texts = await Promise.all(names.map(textOf));
+  const encoded = await tokenizer.encodeIds(texts);
+  const { before, after } = tokenizer.frame;
+  return names.map((name, index) => {
+    const ids = encoded[index] ?? [];
+    if (ids.some((id) => after.includes(id))) refuse(`The label ${quote(name)} holds the model's end token.`);
+    return { name, text: texts[index] ?? name, ids: [...before, ...ids, ...after] };
+  });
+}
+
+/** What stands for `{labels}`. The published script leaves each name's last word out of the lettered list. */
+export function labelList(labels: readonly LabelText[], type: GenerationType): string {
+  if (type !== "abcd") return labels.map(({ text }) => `'${text}'`).join(", ");
+  return labels.map(({ name, text }) => `${text}: ${name.split("_").slice(0, -1).join(" ")}`).join("\n");
+}
+
+/** Labels that the model cannot tell apart, or cannot spell. */
+export function labelProblems(labels: readonly LabelText[], tokenizer: Tokenizer, span: Span): Problem[] {
+  const byTokens = new Map<string, LabelText[]>();
+  for (const label of labels) byTokens.set(label.ids.join(), [...(byTokens.get(label.ids.join()) ?? []), label]);
+  const problems = [...byTokens.values()]
+    .filter((same) => same.length > 1)
+    .map((same) => {
+      const pieces = quote(same[0]?.ids.map((id) => tokenizer.piece(id)).join(" ") ?? "");
+      const message = `The labels ${quoteAll(same.map(({ name }) => name))} all become ${pieces}, so the model cannot tell them apart.`;
+      return problem("label-collision", span, message);
+    });
+  const unspelt = labels.filter(({ ids }) => ids.some((id) => id === tokenizer.unknownId)).map(({ name }) => name);
+  if (unspelt.length > 0) {
+    const message = `${tokenizer.name} cannot spell ${quoteAll(unspelt)}: the model sees an unknown token there.`;
+    problems.push(problem("label-unknown-token", span, message));
+  }
+  return problems;
+}

@@ -1,0 +1,98 @@
+import { problem, Refusal, type Problem } from "../../problems";
+import type { Field, FormatString } from "../../python/format-string";
+import type { Cells } from "../../tables/row";
+import { count, number, quote } from "../../text/phrases";
+import type { Span } from "../../text/span";
+import type { ModelInput, Part, Sequence } from "../../tokens/model-input";
+import { attentionMask, fitToBudget, roomWithin, textTokens, type PartedText } from "../../tokens/sequence";
+import type { Tokenizer } from "../../tokens/tokenizer";
+import { controlTokenWarnings, fill, fillWarnings } from "../fill";
+import type { GenerationType } from "./label-texts";
+
+/** The field that stands for the label list. It wins over a column of that name. */
+export const LABELS_FIELD = "labels";
+
+export function isRowField(part: FormatString[number]): part is Field {
+  return part.kind === "field" && part.name !== LABELS_FIELD;
+}
+
+/** The prompt of the published script, which an empty body stands for. */
+export function publishedPrompt(type: GenerationType, textColumn: string, source: Span): FormatString {
+  const literal = (text: string): FormatString[number] => ({ kind: "literal", text, source });
+  const field = (name: string): Field => ({ kind: "field", name, path: [], spec: [], source });
+  const task = literal("Classify query intent into one of the following categories: ");
+  const query = field(textColumn);
+  if (type === "gen3") return [task, query];
+  if (type === "abcd") return [task, literal("\n"), field(LABELS_FIELD), literal("\nquery: "), query];
+  return [task, field(LABELS_FIELD), literal(". query: "), query];
+}
+
+export interface IntentPrompt {
+  readonly format: FormatString;
+  readonly labelList: string;
+  readonly tokenizer: Tokenizer;
+  readonly budget: number;
+  readonly source: Span;
+  /** Where to report a label list that is too long. */
+  readonly labelsSpan: Span;
+}
+
+/** Tokenizes a text as the script does its inputs and its targets. */
+export async function fittedSequence(
+  tokenizer: Tokenizer,
+  filled: PartedText,
+  budget: number,
+  budgetName: string,
+): Promise<Omit<Sequence, "name" | "idsKey" | "source" | "tracks">> {
+  const tokens = textTokens(tokenizer, filled, await tokenizer.encode(filled.text));
+  return {
+    ...filled,
+    ...fitToBudget(tokenizer, filled.text, tokens, { budget, budgetName, padId: tokenizer.padId ?? 0 }),
+  };
+}
+
+export async function promptInput(prompt: IntentPrompt, row: Cells): Promise<ModelInput> {
+  const { format, tokenizer, budget, source } = prompt;
+  const cells = new Map(row).set(LABELS_FIELD, prompt.labelList);
+  const fitted = await fittedSequence(tokenizer, fill(format, cells), budget, "input_max_length");
+  const tracks = { attention_mask: attentionMask(fitted.tokens) };
+  const sequence: Sequence = { name: "input", idsKey: "input_ids", source, ...fitted, tracks };
+  const problems = [
+    ...cutProblems(prompt, sequence),
+    ...fillWarnings(format, cells),
+    ...controlTokenWarnings(tokenizer, sequence, sequence.tokens),
+  ];
+  return { sequences: [sequence], figures: [], problems };
+}
+
+function cutProblems({ labelsSpan }: IntentPrompt, { tokens, dropped, budget, needed }: Sequence): Problem[] {
+  const isQuery = (part: Part): boolean => part.kind === "field" && part.name !== LABELS_FIELD;
+  const seesQuery = tokens.some(({ origin }) => origin.kind === "text" && isQuery(origin.part));
+  const need = `The input needs ${count(needed, "token")} of ${number(budget)}`;
+  if (!seesQuery && dropped.some(({ part }) => isQuery(part))) {
+    return [problem("no-room-for-query", labelsSpan, `${need}, and the whole query is cut off.`)];
+  }
+  const cut = dropped.find(({ part }) => part.kind === "field") ?? dropped[0];
+  if (!cut) return [];
+  const what = cut.part.kind === "field" ? quote(cut.part.name) : "the template's text";
+  return [problem("text-cut", cut.part.source, `${need}, so the model does not see all of ${what}.`)];
+}
+
+/** Reports a prompt whose fixed text alone pushes every query out of the input. */
+export async function roomProblems(prompt: IntentPrompt, labelCount: number): Promise<Problem[]> {
+  const { format, tokenizer, budget } = prompt;
+  if (!format.some(isRowField)) {
+    throw new Refusal("missing-field", prompt.source, "The prompt has no field of the row, such as `{text}`.");
+  }
+  const ahead =
+    tokenizer.truncationSide === "right"
+      ? format.slice(0, format.findIndex(isRowField))
+      : format.slice(format.findLastIndex(isRowField) + 1);
+  const [ids = []] = await tokenizer.encodeIds([fill(ahead, new Map([[LABELS_FIELD, prompt.labelList]])).text.trim()]);
+  if (ids.length < roomWithin(tokenizer, budget)) return [];
+  const subject = ahead.some((part) => part.kind === "field") ? `With its ${count(labelCount, "label")}, the` : "The";
+  const message =
+    `${subject} prompt takes ${count(ids.length, "token")} before the query, and the input holds ${number(budget)}: ` +
+    "the model would never see the query. Use fewer or shorter labels, or raise `input_max_length` (`--max-length`).";
+  return [problem("no-room-for-query", prompt.labelsSpan, message)];
+}

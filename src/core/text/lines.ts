@@ -1,0 +1,41 @@
+import { Failure } from "../problems";
+import { number } from "./phrases";
+
+/** The longest line or record that any reader takes, in UTF-16 units. */
+export const MAX_RECORD_LENGTH = 32 * 2 ** 20;
+
+export interface Line {
+  /** From 1. */
+  readonly number: number;
+  readonly text: string;
+  /** The line break as it stands; empty on a last line that has none. */
+  readonly ending: string;
+}
+
+export function recordTooLong(line: number): Failure {
+  return new Failure(`Line ${number(line)} is longer than the limit of ${number(MAX_RECORD_LENGTH)} characters.`);
+}
+
+/** Splits at LF, CRLF and CR, as Python and the editor do. Lines come in batches: an await for each would be slow. */
+export async function* splitLines(chunks: AsyncIterable<string> | Iterable<string>): AsyncGenerator<Line[]> {
+  let lineNumber = 1;
+  let pending = "";
+  let heldReturn = "";
+  for await (const next of chunks) {
+    const whole = heldReturn + next;
+    // A CR at the end of a chunk may be the first half of a CRLF.
+    heldReturn = whole.endsWith("\r") ? "\r" : "";
+    const chunk = heldReturn ? whole.slice(0, -1) : whole;
+    const lines: Line[] = [];
+    let start = 0;
+    for (const { 0: ending, index } of chunk.matchAll(/\r\n?|\n/g)) {
+      lines.push({ number: lineNumber++, text: pending + chunk.slice(start, index), ending });
+      pending = "";
+      start = index + ending.length;
+    }
+    pending += chunk.slice(start);
+    if (lines.length > 0) yield lines;
+    if (pending.length > MAX_RECORD_LENGTH) throw recordTooLong(lineNumber);
+  }
+  if (pending || heldReturn) yield [{ number: lineNumber, text: pending, ending: heldReturn }];
+}

@@ -1,0 +1,91 @@
+// A sequence laid out for reading: its tokens in order, with the dropped text where it stood.
+
+import { firstCharacters } from "../text/offsets";
+import type { Part, Sequence, Token } from "./model-input";
+import { cutsOf, summarize, type Summary } from "./summary";
+
+const MOST_TOKENS = 20_000;
+const MOST_DROPPED_CHARACTERS = 50_000;
+
+export interface TokenRun {
+  readonly type: "token";
+  readonly origin: Part["kind"] | "special" | "padding";
+  /** The field's name, or else the origin. */
+  readonly from: string;
+  readonly position: number;
+  /** More than one for a run of the same padding token. */
+  readonly repeats: number;
+  readonly id: number;
+  readonly piece: string;
+  /** The text that it stands for; empty for all but the last token of one character. */
+  readonly text: string;
+  readonly tracks: Readonly<Record<string, string | number>>;
+}
+
+export type Run =
+  | TokenRun
+  | {
+      readonly type: "dropped";
+      readonly from: string;
+      readonly text: string;
+      readonly reason: string;
+      readonly more: boolean;
+    }
+  | { readonly type: "hidden"; readonly tokens: number };
+
+export interface SequencePreview {
+  readonly name: string;
+  readonly summary: Summary;
+  readonly runs: readonly Run[];
+}
+
+export function previewOf(sequence: Sequence): SequencePreview {
+  const { tokens } = sequence;
+  const cuts = cutsOf(sequence);
+  const runs: Run[] = [];
+  let textEnd: number | undefined;
+  let hidden = 0;
+
+  function textFor({ piece, origin }: Token, next: Token | undefined): string {
+    if (origin.kind !== "text" || origin.part.kind === "word") return piece;
+    // White space that the tokenizer skips is shown with the token after it.
+    const start = textEnd ?? origin.span.start;
+    textEnd = Math.max(
+      start,
+      Math.min(origin.span.end, next?.origin.kind === "text" ? next.origin.span.start : Infinity),
+    );
+    return sequence.text.slice(start, textEnd);
+  }
+
+  for (let position = 0; position <= tokens.length; position++) {
+    for (const { from, text, reason } of cuts.filter(({ before }) => before === position)) {
+      const shown = firstCharacters(text, MOST_DROPPED_CHARACTERS);
+      runs.push({ type: "dropped", from, text: shown, reason, more: shown.length < text.length });
+    }
+    const token = tokens[position];
+    if (!token) break;
+    if (runs.length >= MOST_TOKENS) {
+      hidden++;
+      continue;
+    }
+    const { id, piece, origin } = token;
+    const last = runs.at(-1);
+    if (origin.kind === "padding" && last?.type === "token" && last.origin === "padding" && last.id === id) {
+      runs[runs.length - 1] = { ...last, repeats: last.repeats + 1 };
+      continue;
+    }
+    runs.push({
+      type: "token",
+      origin: origin.kind === "text" ? origin.part.kind : origin.kind,
+      from: origin.kind === "text" ? origin.part.name : origin.kind,
+      position,
+      repeats: 1,
+      id,
+      piece,
+      text: textFor(token, tokens[position + 1]),
+      tracks: Object.fromEntries(Object.entries(sequence.tracks).map(([name, track]) => [name, track[position] ?? ""])),
+    });
+  }
+  if (hidden > 0) runs.splice(MOST_TOKENS, 0, { type: "hidden", tokens: hidden });
+  return { name: sequence.name, summary: summarize(sequence), runs };
+}

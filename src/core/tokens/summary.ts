@@ -1,0 +1,69 @@
+// What the lenses, the preview and the command line say about a sequence as a whole.
+
+import { countCharacters } from "../text/offsets";
+import { count, number } from "../text/phrases";
+import type { Dropped, Sequence } from "./model-input";
+import type { Side } from "./tokenizer";
+
+export interface Cut extends Pick<Dropped, "text" | "side" | "before" | "reason"> {
+  /** A field's name, "template" or "word". */
+  readonly from: string;
+  readonly kind: Dropped["part"]["kind"];
+  /** How many parts lost something. */
+  readonly parts: number;
+}
+
+/** The dropped text, with neighbouring words joined. */
+export function cutsOf(sequence: Sequence): Cut[] {
+  const cuts: Cut[] = [];
+  let end = 0;
+  for (const { part, text, side, before, reason, tokens } of sequence.dropped) {
+    const spans = tokens.flatMap(({ origin }) => (origin.kind === "text" ? [origin.span] : []));
+    const last = cuts.at(-1);
+    if (last && last.kind === part.kind && part.kind !== "field") {
+      const more = sequence.text.slice(end, spans.at(-1)?.end);
+      cuts[cuts.length - 1] = { ...last, text: last.text + more, parts: last.parts + 1 };
+    } else {
+      cuts.push({ from: part.name, kind: part.kind, parts: 1, text, side, before, reason });
+    }
+    end = spans.at(-1)?.end ?? part.span.end;
+  }
+  return cuts;
+}
+
+export function paddingOf({ tokens }: Sequence): { tokens: number; side: Side } {
+  const padded = tokens.filter(({ origin }) => origin.kind === "padding").length;
+  return { tokens: padded, side: tokens[0]?.origin.kind === "padding" ? "left" : "right" };
+}
+
+export interface Summary {
+  readonly length: string;
+  readonly cut: string | undefined;
+  readonly padding: string;
+}
+
+export function summarize(sequence: Sequence): Summary {
+  const padding = paddingOf(sequence);
+  const used = `${number(sequence.tokens.length - padding.tokens)} / ${count(sequence.budget, "token")}`;
+  const lost = new Map<string, number>();
+  for (const cut of cutsOf(sequence)) {
+    const from = cut.kind === "template" ? "the template" : cut.kind === "word" ? "" : cut.from;
+    lost.set(from, (lost.get(from) ?? 0) + (cut.kind === "word" ? cut.parts : countCharacters(cut.text)));
+  }
+  const phrases = [...lost].map(([from, amount]) =>
+    from ? `${count(amount, "character")} cut from ${from}` : `${count(amount, "word")} cut`,
+  );
+  return {
+    length: sequence.needed > sequence.budget ? `${used} (${number(sequence.needed)} uncut)` : used,
+    cut: phrases.join(", ") || undefined,
+    padding: padding.tokens ? `${number(padding.tokens)} padding on the ${padding.side}` : "no padding",
+  };
+}
+
+/** What the views call the training code's tracks. */
+export const TRACK_TITLES: Readonly<Record<string, string>> = {
+  labels: "label",
+  d_labels: "detection",
+  word_masks: "word mask",
+  attention_mask: "attention mask",
+};
