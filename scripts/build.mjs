@@ -1,0 +1,79 @@
+// Bundles the five entry points into dist/, and puts this platform's native addons beside them.
+
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, relative } from "node:path";
+import { build } from "esbuild";
+import { root } from "./lib/project.mjs";
+
+const dist = join(root, "dist");
+const require = createRequire(import.meta.url);
+
+/** @type {import("esbuild").BuildOptions} */
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  sourcemap: true,
+  logLevel: "warning",
+  minifySyntax: true,
+  minifyWhitespace: true,
+};
+
+/** @type {import("esbuild").BuildOptions} */
+const forNode = {
+  ...common,
+  platform: "node",
+  target: "node20",
+  // jsonc-parser's CommonJS build hides its imports from bundlers.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  external: ["vscode", "tokenizers", "onnxruntime-node"],
+  // `import()` of an addon becomes `require`, which works in the extension host too.
+  supported: { "dynamic-import": false },
+};
+
+/**
+ * Copies the wanted files of a package into dist/node_modules, where the bundles find them wherever they are installed.
+ * @param {string} name
+ * @param {RegExp} wanted
+ */
+function copyPackage(name, wanted) {
+  const folder = join(root, "node_modules", name);
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    const path = relative(folder, join(entry.parentPath, entry.name)).replaceAll("\\", "/");
+    if (!entry.isFile() || !(wanted.test(path) || /^(package\.json|LICENSE)$/.test(path))) continue;
+    const target = join(dist, "node_modules", name, path);
+    mkdirSync(dirname(target), { recursive: true });
+    copyFileSync(join(folder, path), target);
+  }
+}
+
+async function writeSettingsSchema() {
+  const outfile = join(root, "out", "settings-schema.cjs");
+  const contents = `import { toJSONSchema } from "zod/mini";
+    import { settingsSchema } from "./src/core/settings";
+    export const schema = toJSONSchema(settingsSchema, { target: "draft-7", io: "input" });`;
+  await build({ ...forNode, sourcemap: false, stdin: { contents, resolveDir: root }, outfile });
+  writeFileSync(join(dist, "labelwright.schema.json"), JSON.stringify(require(outfile).schema, null, 2));
+}
+
+rmSync(dist, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: ["extension", "server", "inference", "cli"].map((out) => ({ in: `src/${out}/main.ts`, out })),
+    outdir: dist,
+  }),
+  build({
+    ...common,
+    target: "es2022",
+    entryPoints: ["preview", "classify"].map((out) => ({ in: `src/webview/${out}/main.tsx`, out })),
+    outdir: join(dist, "webview"),
+    loader: { ".ttf": "file" },
+  }),
+]);
+await writeSettingsSchema();
+
+const { platform, arch } = process;
+copyPackage("tokenizers", new RegExp(`^index\\.js$|\\.${platform}-${arch}(-\\w+)?\\.node$`));
+copyPackage("onnxruntime-node", new RegExp(`^dist/.*\\.js$|^bin/[^/]+/${platform}/${arch}/`));
+copyPackage("onnxruntime-common", /^dist\/cjs\/.*\.(js|json)$/);

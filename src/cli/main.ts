@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { Failure } from "../core/problems";
+import { addAlign } from "./align";
+import { addClassify } from "./classify";
+import { addRender } from "./render";
+import { EXIT, handleEarlyEnd, say, signal } from "./terminal";
+
+const program = new Command("labelwright")
+  .description("Shows exactly what a language model will get from your training data.")
+  .version(version)
+  .showHelpAfterError("Add --help for the options.")
+  .exitOverride();
+
+for (const addCommand of [addAlign, addRender, addClassify]) addCommand(program);
+
+handleEarlyEnd();
+program.parseAsync().catch((error: unknown) => {
+  if (signal.aborted) return;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
+  if (error instanceof Failure) say(error.message);
+  else if (!(error instanceof CommanderError)) console.error("Labelwright has a bug:", error);
+});

@@ -1,0 +1,21 @@
+import { InvalidArgumentError } from "commander";
+import { number } from "../core/text/phrases";
+import { resolvePath, STANDARD_INPUT } from "../platform/files";
+import { anchorModelName } from "../platform/settings";
+
+export function wholeNumber(most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${number(most)}.`);
+  };
+}
+
+// What a flag names is relative to the working folder, even where it replaces a setting of a file elsewhere.
+
+export function pathFlag(path: string | undefined): string | undefined {
+  return path === undefined || path === STANDARD_INPUT ? path : resolvePath(".", path);
+}
+
+export async function modelFlag(name: string | undefined): Promise<string | undefined> {
+  return name === undefined ? undefined : anchorModelName(".", name);
+}

@@ -1,0 +1,75 @@
+import { dirname } from "node:path";
+import type { Command } from "commander";
+import { describeProblem, Refusal } from "../core/problems";
+import { compileTemplate, fromTable, processRow } from "../core/templates/compile";
+import { refusalOf, type ModelInput } from "../core/tokens/model-input";
+import { cutsOf } from "../core/tokens/summary";
+import { readText } from "../platform/files";
+import { settingsFor } from "../platform/settings";
+import { templateDefaults, templateHost } from "../platform/template-host";
+import { modelFlag, pathFlag } from "./options";
+import { arraysOf, Failures, problemsOf } from "./records";
+import { downloads, EXIT, say, withOutput } from "./terminal";
+
+interface Flags {
+  data?: string;
+  tokenizer?: string;
+}
+
+export function addRender(program: Command): void {
+  program
+    .command("render")
+    .description("print the tokens that a template makes of each row, and what it cuts, as JSON Lines")
+    .argument("<template>", "a *.lwprompt file")
+    .option("--data <file>", "a table to use in place of the template's, or - for standard input")
+    .option("--tokenizer <name>", "a hub name or a folder to use in place of the template's")
+    .action(async (file: string, flags: Flags) => {
+      process.exitCode = await render(file, flags);
+    });
+}
+
+async function render(file: string, flags: Flags): Promise<number> {
+  const text = await readText(file, say);
+  const host = templateHost(dirname(file), downloads, say);
+  const template = await compileTemplate(text, host, {
+    defaults: templateDefaults(await settingsFor(file)),
+    overrides: { data: pathFlag(flags.data), tokenizer: await modelFlag(flags.tokenizer) },
+  });
+  for (const found of template.problems) say(describeProblem(file, text, found));
+  const { recipe } = template;
+  if (!recipe) return EXIT.couldNotRun;
+
+  const failures = new Failures("row");
+  let total = 0;
+  try {
+    await fromTable(template, host, (table) =>
+      withOutput(async (output) => {
+        for await (const row of table.rows()) {
+          total++;
+          const input = await processRow(template, row, recipe.render);
+          const refusal = refusalOf(input);
+          if (refusal) failures.add(`${table.name}:${row.line}`, refusal.message);
+          const record = refusal ? { error: refusal.message } : recordOf(input);
+          await output.write(`${JSON.stringify({ row: row.number, ...record })}\n`);
+        }
+      }),
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    say(describeProblem(file, text, error.problem));
+    return EXIT.couldNotRun;
+  }
+  return failures.exitCode(total);
+}
+
+function recordOf(input: ModelInput): object {
+  const dropped = input.sequences.flatMap((sequence) =>
+    cutsOf(sequence).map(({ kind, from, text, reason }) => ({
+      sequence: sequence.name,
+      field: kind === "field" ? from : null,
+      text,
+      reason,
+    })),
+  );
+  return { ...arraysOf(input), text: input.sequences[0]?.text, dropped, problems: problemsOf(input) };
+}

@@ -1,0 +1,74 @@
+// Results go to standard output. Everything else goes to standard error.
+
+import { once } from "node:events";
+import { SingleBar } from "cli-progress";
+import { megabytes } from "../core/text/phrases";
+import type { Downloads } from "../platform/hub/model-files";
+
+export const EXIT = { done: 0, dataErrors: 1, couldNotRun: 2, interrupted: 130 };
+
+const FLUSH_LENGTH = 1 << 16;
+const FLUSH_INTERVAL_MS = 200;
+
+const interruption = new AbortController();
+export const { signal } = interruption;
+
+/** Ends the process quietly when its reader has gone, and after a moment to tidy up on Ctrl+C. */
+export function handleEarlyEnd(): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") say(`Cannot write the results: ${error.message}.`);
+    process.exit(error.code === "EPIPE" ? EXIT.done : EXIT.couldNotRun);
+  });
+  process.once("SIGINT", () => {
+    interruption.abort();
+    setTimeout(() => process.exit(EXIT.interrupted), 200);
+  });
+}
+
+export function say(message: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? "\r\x1b[K" : ""}${message}\n`);
+}
+
+/** Gathers small writes, and waits for a slow reader. */
+export class Output {
+  private pending = "";
+  private flushed = Date.now();
+
+  async write(text: string): Promise<void> {
+    this.pending += text;
+    if (this.pending.length >= FLUSH_LENGTH || Date.now() - this.flushed >= FLUSH_INTERVAL_MS) await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    const text = this.pending;
+    [this.pending, this.flushed] = ["", Date.now()];
+    if (!process.stdout.write(text)) await once(process.stdout, "drain");
+  }
+}
+
+/** Whatever was written before a failure still comes out. */
+export async function withOutput<T>(work: (output: Output) => Promise<T>): Promise<T> {
+  const output = new Output();
+  try {
+    return await work(output);
+  } finally {
+    await output.flush();
+  }
+}
+
+/** Draws nothing unless standard error is a terminal. */
+export function progressBar(title: string, total: number): SingleBar {
+  const format = `${title} {bar} {percentage}% · {eta_formatted} left`;
+  const bar = new SingleBar({ format, stream: process.stderr, barsize: 24, clearOnComplete: true, linewrap: true });
+  bar.start(total, 0);
+  return bar;
+}
+
+export const downloads: Downloads = {
+  signal,
+  begin(name, bytes) {
+    if (bytes > 1e5) say(`Downloading ${name} (${megabytes(bytes)})`);
+    const bar = progressBar(name, bytes);
+    return Promise.resolve({ advance: (received) => bar.update(received), end: () => bar.stop() });
+  },
+};

@@ -1,0 +1,67 @@
+import { existsSync, readdirSync } from "node:fs";
+import { Failure } from "../core/problems";
+import type { Device, DeviceChoice, DeviceInUse } from "../protocol/inference";
+import type { Feeds, Session } from "./onnx/session";
+
+/** How far a GPU's logit may be from the CPU's. CUDA multiplies in TF32 by default, which costs about a tenth of it. */
+const TOLERANCE = 0.1;
+
+export interface Placed {
+  readonly session: Session;
+  readonly device: DeviceInUse;
+}
+
+/** The GPU providers worth trying on this machine, best first. */
+export function gpuCandidates(): Device[] {
+  if (process.platform === "win32") return ["dml", "webgpu"];
+  if (process.platform === "darwin") return ["webgpu"];
+  // Without a device node, any Vulkan driver that answers is a software one. /dev/dxg is the GPU under WSL.
+  const hasNvidia = existsSync("/dev/nvidiactl") || existsSync("/dev/dxg");
+  const canRender = existsSync("/dev/dri") && readdirSync("/dev/dri").some((name) => name.startsWith("renderD"));
+  return hasNvidia ? ["cuda", "webgpu"] : canRender ? ["webgpu"] : [];
+}
+
+/**
+ * A device that is asked for by name is used or fails. `auto` takes the first GPU that gives the CPU's answer to
+ * `probe` and gives it sooner, which also turns away a software adapter.
+ */
+export async function placeModel(
+  choice: DeviceChoice,
+  open: (device: Device) => Promise<Session>,
+  probe: Feeds,
+  candidates: readonly Device[] = gpuCandidates(),
+): Promise<Placed> {
+  if (choice !== "auto")
+    return { session: await open(choice), device: { name: choice, reason: "It was asked for by name." } };
+  const cpu = await open("cpu");
+  if (candidates.length === 0) return { session: cpu, device: { name: "cpu", reason: "No GPU was found." } };
+
+  const expected = await timed(cpu, probe);
+  const reasons: string[] = [];
+  for (const name of candidates) {
+    let session: Session | undefined;
+    try {
+      session = await open(name);
+      const actual = await timed(session, probe);
+      if (!expected.output.every((value, index) => Math.abs(value - (actual.output[index] ?? NaN)) < TOLERANCE)) {
+        throw new Failure(`The device ${name} does not give the CPU's answers.`);
+      }
+      if (actual.milliseconds >= expected.milliseconds) throw new Failure(`The device ${name} is slower than the CPU.`);
+      await cpu.release();
+      return { session, device: { name, reason: "It gives the CPU's answers, and is faster." } };
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      reasons.push(error.message);
+      await session?.release();
+    }
+  }
+  return { session: cpu, device: { name: "cpu", reason: reasons.join(" ") } };
+}
+
+async function timed(session: Session, feeds: Feeds): Promise<{ output: Float32Array; milliseconds: number }> {
+  // The first run compiles shaders and allocates.
+  await session.run(feeds);
+  const start = performance.now();
+  const output = await session.run(feeds);
+  return { output, milliseconds: performance.now() - start };
+}

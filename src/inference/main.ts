@@ -1,0 +1,71 @@
+// The inference process: a native crash or a full GPU ends it and nothing else.
+
+import { messageOf } from "../core/problems";
+import { versionOf } from "../platform/files";
+import { LARGE_DOWNLOAD_BYTES, type Downloads, type ModelFiles } from "../platform/hub/model-files";
+import type { ClassifyJob, DeviceChoice, FromInference, JobEnd, ToInference } from "../protocol/inference";
+import { runClassifyJob } from "./classify";
+import { JobRefused } from "./prepare";
+import { loadT5, type T5Model } from "./t5/model";
+
+const PROGRESS_INTERVAL_MS = 200;
+
+let running: AbortController | undefined;
+let answerDownload: ((allowed: boolean) => void) | undefined;
+let loaded: { key: string; model: T5Model } | undefined;
+
+function emit(message: FromInference): Promise<void> {
+  return new Promise((resolve) => process.send?.(message, () => resolve()));
+}
+
+/** Keeps the latest model, until it is saved again or another is asked for. */
+async function loadModel(files: ModelFiles, device: DeviceChoice): Promise<T5Model> {
+  const config = (await files.fetch(["config.json"])).get("config.json") ?? files.name;
+  const key = `${device} ${config} ${await versionOf(config)}`;
+  if (loaded?.key !== key) {
+    await loaded?.model.release();
+    loaded = undefined;
+    loaded = { key, model: await loadT5(files, device) };
+  }
+  return loaded.model;
+}
+
+function downloadsFor(signal: AbortSignal): Downloads {
+  return {
+    signal,
+    async begin(name, bytes) {
+      if (bytes > LARGE_DOWNLOAD_BYTES) {
+        const answer = new Promise<boolean>((resolve) => (answerDownload = resolve));
+        await emit({ type: "download-question", name, bytes });
+        if (!(await answer)) return undefined;
+      }
+      let reported = 0;
+      return {
+        advance(received) {
+          if (Date.now() - reported < PROGRESS_INTERVAL_MS && received < bytes) return;
+          reported = Date.now();
+          void emit({ type: "download-progress", name, received, bytes });
+        },
+        end() {},
+      };
+    },
+  };
+}
+
+async function classify(job: ClassifyJob): Promise<JobEnd> {
+  const { signal } = (running = new AbortController());
+  try {
+    await runClassifyJob(job, { downloads: downloadsFor(signal), signal, loadModel, emit });
+    return { type: "finished" };
+  } catch (error) {
+    if (signal.aborted) return { type: "cancelled" };
+    return { type: "failed", message: messageOf(error), code: error instanceof JobRefused ? error.code : undefined };
+  }
+}
+
+process.on("message", (message: ToInference) => {
+  if (message.type === "classify") void classify(message.job).then(emit);
+  if (message.type === "cancel") running?.abort();
+  if (message.type !== "classify") answerDownload?.(message.type === "download-answer" && message.allowed);
+});
+process.on("disconnect", () => process.exit());

@@ -1,0 +1,141 @@
+import { isUtf8 } from "node:buffer";
+import { createReadStream, createWriteStream, rmSync } from "node:fs";
+import { mkdtemp, stat } from "node:fs/promises";
+import { homedir, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import iconv from "iconv-lite";
+import { Failure, messageOf } from "../core/problems";
+import { readRows } from "../core/tables/read";
+import { Table } from "../core/tables/table";
+import { megabytes } from "../core/text/phrases";
+
+export const STANDARD_INPUT = "-";
+
+const CHUNK_BYTES = 256 * 1024;
+const MAX_WHOLE_FILE_LENGTH = 64e6;
+
+/** Told when a file is readable but may not be read as its author meant. */
+export type Notify = (message: string) => void;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  ENOTDIR: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  ENOSPC: "the disk is full",
+  EROFS: "the disk is read-only",
+};
+
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
+
+export function fileFailure(action: string, path: string, error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure(`Cannot ${action} ${path}: ${CAUSES[codeOf(error) ?? ""] ?? messageOf(error)}.`);
+}
+
+export function resolvePath(folder: string, path: string): string {
+  return resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+export async function kindOfPath(path: string): Promise<"file" | "folder" | undefined> {
+  const stats = await stat(path).catch(() => undefined);
+  return stats && (stats.isDirectory() ? "folder" : "file");
+}
+
+/** Fails early, before a tokenizer is downloaded for a file that is not there. */
+export async function requireFile(path: string): Promise<void> {
+  if (path === STANDARD_INPUT) return;
+  const kind = await kindOfPath(path);
+  if (kind !== "file") throw new Failure(`Cannot read ${path}: ${kind ? CAUSES.EISDIR : CAUSES.ENOENT}.`);
+}
+
+/** Changes whenever the file does. */
+export async function versionOf(path: string): Promise<string> {
+  const stats = await stat(path).catch(() => undefined);
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : "missing";
+}
+
+function encodingOf(start: Buffer, name: string): string {
+  const signature = start.toString("latin1", 0, 4);
+  if (signature === "PAR1") throw new Failure(`${name} is a Parquet file. Save it as CSV or JSON Lines.`);
+  if (signature === "PK\x03\x04") throw new Failure(`${name} is a workbook or an archive. Save it as CSV.`);
+  if (signature.startsWith("\x1f\x8b")) throw new Failure(`${name} is compressed. Unpack it first.`);
+  if (signature.startsWith("\xff\xfe") || /^[^\0]\0[^\0]\0/.test(signature)) return "utf-16le";
+  if (signature.startsWith("\xfe\xff") || /^\0[^\0]\0[^\0]/.test(signature)) return "utf-16be";
+  // The sample may end inside a character.
+  const isValid = [0, 1, 2, 3].some((less) =>
+    isUtf8(start.subarray(0, start.length - (start.length < CHUNK_BYTES ? 0 : less))),
+  );
+  return isValid || /[^\0-\x7f\uFFFD]/.test(start.toString("utf8")) ? "utf-8" : "windows-1252";
+}
+
+/** Streams a file, or standard input, as text without its byte-order mark. */
+export async function* readChunks(path: string, notify?: Notify, name = path): AsyncGenerator<string> {
+  let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
+  let warned = false;
+  try {
+    const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    for await (const bytes of stream as AsyncIterable<Buffer>) {
+      if (!decoder) {
+        const encoding = encodingOf(bytes, name);
+        if (encoding === "windows-1252") notify?.(`${name} is not UTF-8, and is read as Windows-1252.`);
+        decoder = iconv.getDecoder(encoding);
+      }
+      const text = decoder.write(bytes);
+      if (!warned && text.includes("\uFFFD") && !bytes.includes("\uFFFD")) {
+        warned = true;
+        const near = /.{0,20}\uFFFD.{0,20}/.exec(text)?.[0];
+        notify?.(`${name} has bytes that are not UTF-8, first in ${JSON.stringify(near)}. Each is read as U+FFFD.`);
+      }
+      yield text;
+    }
+  } catch (error) {
+    throw fileFailure("read", name, error);
+  }
+  yield decoder?.end() ?? "";
+}
+
+/** For files that are small by nature: templates, vocabularies, label lists, settings. */
+export async function readText(path: string, notify?: Notify): Promise<string> {
+  let text = "";
+  for await (const chunk of readChunks(path, notify)) {
+    text += chunk;
+    if (text.length > MAX_WHOLE_FILE_LENGTH) {
+      throw new Failure(
+        `${path} is larger than the limit of ${megabytes(MAX_WHOLE_FILE_LENGTH)} for a file of its kind.`,
+      );
+    }
+  }
+  return text;
+}
+
+export async function openTable(path: string, notify?: Notify): Promise<Table> {
+  const name = path === STANDARD_INPUT ? "standard input" : path;
+  await requireFile(path);
+  const isPipe = path === STANDARD_INPUT || !(await stat(path)).isFile();
+  const file = isPipe ? await spool(path === STANDARD_INPUT ? process.stdin : createReadStream(path)) : path;
+  return new Table(name, async function* () {
+    try {
+      yield* readRows(readChunks(file, notify, name), name);
+    } catch (error) {
+      throw error instanceof Failure && !error.message.includes(name)
+        ? new Failure(`${name}: ${error.message}`)
+        : error;
+    }
+  });
+}
+
+/** A table is read more than once, so what comes through a pipe is kept on disk until the process ends. */
+async function spool(input: NodeJS.ReadableStream): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), "labelwright-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const path = join(folder, "input");
+  await pipeline(input, createWriteStream(path)).catch((error: unknown) => {
+    throw fileFailure("write", path, error);
+  });
+  return path;
+}

@@ -1,0 +1,67 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { codeOf, fileFailure, kindOfPath } from "../files";
+import type { RemoteFile } from "./client";
+import { cacheFolder } from "./environment";
+
+/** One repository's folder in the Hugging Face cache, laid out as Python lays it out. */
+export class RepositoryCache {
+  private readonly folder: string;
+
+  constructor(repository: string) {
+    this.folder = join(cacheFolder(), `models--${repository.replace("/", "--")}`);
+  }
+
+  async commit(): Promise<string | undefined> {
+    const commit = await readFile(join(this.folder, "refs", "main"), "utf8").catch(() => "");
+    return /^[0-9a-f]{40}/.exec(commit)?.[0];
+  }
+
+  /** The file's path; `null` where the repository is known to lack it; undefined where only the hub can tell. */
+  async find(commit: string, name: string): Promise<string | null | undefined> {
+    const path = join(this.folder, "snapshots", commit, name);
+    if (await kindOfPath(path)) return path;
+    return (await kindOfPath(join(this.folder, ".no_exist", commit, name))) ? null : undefined;
+  }
+
+  async hasBlob({ etag }: RemoteFile): Promise<boolean> {
+    return (await kindOfPath(join(this.folder, "blobs", etag))) !== undefined;
+  }
+
+  setCommit(commit: string): Promise<void> {
+    return this.create(join(this.folder, "refs", "main"), (path) => writeFile(path, commit));
+  }
+
+  /** Only saves a request, so a cache that cannot be written is no failure. */
+  markAbsent(commit: string, name: string): Promise<void> {
+    return this.create(join(this.folder, ".no_exist", commit, name), (path) => writeFile(path, "")).catch(() => {});
+  }
+
+  async add(remote: RemoteFile, download: (path: string) => Promise<void>): Promise<string> {
+    const blob = join(this.folder, "blobs", remote.etag);
+    const pointer = join(this.folder, "snapshots", remote.commit, remote.name);
+    if (!(await this.hasBlob(remote))) await this.create(blob, download);
+    await this.create(pointer, (path) =>
+      // Windows allows links only in developer mode.
+      symlink(relative(dirname(pointer), blob), path).catch((error: unknown) => {
+        if (codeOf(error) === "EPERM" || codeOf(error) === "ENOTSUP") return rename(blob, path);
+        throw error;
+      }),
+    );
+    return pointer;
+  }
+
+  /** A file appears whole or not at all, so two processes may fetch the same one at once. */
+  private async create(path: string, write: (temporary: string) => Promise<void>): Promise<void> {
+    const temporary = `${path}.${randomUUID()}.incomplete`;
+    try {
+      await mkdir(dirname(path), { recursive: true });
+      await write(temporary);
+      await rename(temporary, path);
+    } catch (error) {
+      await rm(temporary, { force: true }).catch(() => {});
+      throw error instanceof Error && error.name === "AbortError" ? error : fileFailure("write", path, error);
+    }
+  }
+}

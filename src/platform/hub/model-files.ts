@@ -1,0 +1,131 @@
+import { isAbsolute, join } from "node:path";
+import { Failure } from "../../core/problems";
+import { megabytes } from "../../core/text/phrases";
+import { kindOfPath, resolvePath } from "../files";
+import { RepositoryCache } from "./cache";
+import { describeFile, downloadFile, type RemoteFile } from "./client";
+
+/** The editor asks before it downloads more than this. */
+export const LARGE_DOWNLOAD_BYTES = 50e6;
+
+export interface DownloadProgress {
+  advance(receivedBytes: number): void;
+  end(): void;
+}
+
+/** How a front end takes part in downloads. */
+export interface Downloads {
+  readonly signal?: AbortSignal;
+  /** Resolves to nothing where the user declines. */
+  begin(name: string, totalBytes: number): Promise<DownloadProgress | undefined>;
+}
+
+/** The files of a model or tokenizer, whether it is a folder or a repository on the hub. */
+export interface ModelFiles {
+  readonly name: string;
+  /** The paths of those of `names` that exist. They are downloaded in this order. */
+  fetch(names: readonly string[]): Promise<ReadonlyMap<string, string>>;
+  /** The failure to raise when nothing usable was found: `what`, unless the hub could not even be asked. */
+  lacks(what: string): Failure;
+}
+
+const HUB_NAME = /^(?!.*(--|\.\.))\w[\w.-]*(\/\w[\w.-]*)?$/;
+
+/** A folder of that name, relative to `baseFolder`, wins over the hub. */
+export async function openModelFiles(name: string, baseFolder: string, downloads: Downloads): Promise<ModelFiles> {
+  const path = resolvePath(baseFolder, name);
+  const kind = name.trim() ? await kindOfPath(path) : undefined;
+  if (kind === "folder") return folderFiles(name, path);
+  if (kind === "file") throw new Failure(`${path} is a file. Name the folder that holds the model's files.`);
+  if (HUB_NAME.test(name)) return new HubFiles(name, downloads);
+  const isPath = isAbsolute(name) || /^[.~]/.test(name);
+  throw new Failure(
+    isPath ? `There is no folder ${path}.` : `"${name}" is neither a folder nor a name such as owner/model.`,
+  );
+}
+
+function folderFiles(name: string, folder: string): ModelFiles {
+  return {
+    name,
+    async fetch(names) {
+      const found = new Map<string, string>();
+      for (const file of names) if (await kindOfPath(join(folder, file))) found.set(file, join(folder, file));
+      return found;
+    },
+    lacks: (what) => new Failure(`The folder ${folder} has no ${what}.`),
+  };
+}
+
+/** Stays at the commit that is in the cache, and asks the hub only about files that the cache knows nothing of. */
+class HubFiles implements ModelFiles {
+  private readonly cache: RepositoryCache;
+  private unreachable: Failure | undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly downloads: Downloads,
+  ) {
+    this.cache = new RepositoryCache(name);
+  }
+
+  async fetch(names: readonly string[]): Promise<ReadonlyMap<string, string>> {
+    const found = new Map<string, string>();
+    const known = await this.cache.commit();
+    const unknown: string[] = [];
+    for (const name of names) {
+      const path = known && (await this.cache.find(known, name));
+      if (path) found.set(name, path);
+      else if (path === undefined) unknown.push(name);
+    }
+
+    const described = await this.describe(unknown, known ?? "main");
+    if (!described) return found;
+    const remotes = described.filter((remote) => remote !== undefined);
+    const commit = known ?? remotes[0]?.commit;
+    if (commit === undefined) return found;
+    if (!known) await this.cache.setCommit(commit);
+    for (const [index, name] of unknown.entries()) if (!described[index]) await this.cache.markAbsent(commit, name);
+    for (const [name, path] of await this.download(remotes)) found.set(name, path);
+    return found;
+  }
+
+  lacks(what: string): Failure {
+    if (!this.unreachable) return new Failure(`${this.name} is no folder here, and on the hub it has no ${what}.`);
+    return new Failure(`${this.name} is not in a folder or in the cache, and ${this.unreachable.message}`);
+  }
+
+  /** Nothing where the hub cannot be asked: what is in the cache may be enough. */
+  private async describe(names: string[], revision: string): Promise<(RemoteFile | undefined)[] | undefined> {
+    if (this.unreachable) return undefined;
+    try {
+      return await Promise.all(names.map((name) => describeFile(this.name, revision, name, this.downloads.signal)));
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      this.unreachable = error;
+      return undefined;
+    }
+  }
+
+  private async download(remotes: RemoteFile[]): Promise<Map<string, string>> {
+    let total = 0;
+    for (const remote of remotes) if (!(await this.cache.hasBlob(remote))) total += remote.size ?? 0;
+    const progress = total > 0 ? await this.downloads.begin(this.name, total) : undefined;
+    if (total > 0 && !progress)
+      throw new Failure(`${this.name} needs a download of ${megabytes(total)}, which was declined.`);
+
+    const paths = new Map<string, string>();
+    let received = 0;
+    const advance = (bytes: number): void => progress?.advance((received += bytes));
+    try {
+      for (const remote of remotes) {
+        paths.set(
+          remote.name,
+          await this.cache.add(remote, (path) => downloadFile(remote, path, advance, this.downloads.signal)),
+        );
+      }
+    } finally {
+      progress?.end();
+    }
+    return paths;
+  }
+}

@@ -1,0 +1,79 @@
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
+import picomatch from "picomatch";
+import { Failure } from "../core/problems";
+import { SETTING_NAMES, SETTINGS_FILE, settingsSchema, type FileSettings } from "../core/settings";
+import { placeOf } from "../core/text/offsets";
+import { didYouMean, quote } from "../core/text/phrases";
+import { kindOfPath, readText, resolvePath } from "./files";
+
+/** Where a `labelwright.json` for this file could stand, nearest first. */
+export function settingsCandidates(file: string): string[] {
+  const candidates: string[] = [];
+  for (let path = resolve(file); dirname(path) !== path; path = dirname(path)) {
+    candidates.push(join(dirname(path), SETTINGS_FILE));
+  }
+  return candidates;
+}
+
+export async function nearestSettingsFile(file: string): Promise<string | undefined> {
+  for (const candidate of settingsCandidates(file)) if ((await kindOfPath(candidate)) === "file") return candidate;
+  return undefined;
+}
+
+export function parseSettings(text: string, path: string): ReturnType<typeof settingsSchema.parse> {
+  const failure = (offset: number, message: string): Failure => {
+    const { line, column } = placeOf(text, offset);
+    return new Failure(`${path}:${line}:${column}: ${message}`);
+  };
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) throw failure(errors[0].offset, `This is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
+  const result = settingsSchema.safeParse(tree ? getNodeValue(tree) : {});
+  if (result.success) return result.data;
+
+  const [issue] = result.error.issues;
+  const unknown = issue?.code === "unrecognized_keys" ? issue.keys[0] : undefined;
+  const steps = [...(issue?.path ?? []), ...(unknown === undefined ? [] : [unknown])].map(String);
+  const offset = (tree && findNodeAtLocation(tree, steps)?.parent?.offset) ?? 0;
+  if (unknown !== undefined)
+    throw failure(offset, `${quote(unknown)} is not a setting.${didYouMean(unknown, SETTING_NAMES)}`);
+  const expectsObject = issue?.code === "invalid_type" && ["object", "record"].includes(issue.expected);
+  throw failure(
+    offset,
+    `${quote(steps.at(-1) ?? SETTINGS_FILE)} ${expectsObject ? "must be an object" : issue?.message}.`,
+  );
+}
+
+/** A file's path as the globs of a settings file see it. */
+export function pathForGlobs(settingsFile: string, file: string): string {
+  return relative(dirname(settingsFile), resolve(file)).split(sep).join("/");
+}
+
+/** A glob with no slash matches a file's name in any folder. */
+export function matchesGlob(glob: string, path: string): boolean {
+  if (glob === path) return true;
+  return glob !== "" && picomatch.isMatch(glob.includes("/") ? path : basename(path), glob, { dot: true });
+}
+
+/** The settings that hold for a file, with their paths made absolute. */
+export async function settingsFor(file: string): Promise<FileSettings> {
+  const path = await nearestSettingsFile(file);
+  if (path === undefined) return {};
+  const { files = {}, ...common } = parseSettings(await readText(path), path);
+  const matching = Object.entries(files).filter(([glob]) => matchesGlob(glob, pathForGlobs(path, file)));
+  const settings = matching.reduce<FileSettings>((merged, [, more]) => ({ ...merged, ...more }), common);
+
+  const folder = dirname(path);
+  if (settings.vocab) settings.vocab = resolvePath(folder, settings.vocab);
+  if (typeof settings.labels === "string") settings.labels = resolvePath(folder, settings.labels);
+  if (settings.tokenizer) settings.tokenizer = await anchorModelName(folder, settings.tokenizer);
+  if (settings.model) settings.model = await anchorModelName(folder, settings.model);
+  return settings;
+}
+
+/** Makes a model's name mean the same from any folder: a path becomes absolute, and a hub name stays. */
+export async function anchorModelName(folder: string, name: string): Promise<string> {
+  const path = resolvePath(folder, name);
+  return /^[.~]/.test(name) || (await kindOfPath(path)) === "folder" ? path : name;
+}

@@ -1,0 +1,32 @@
+import type { FileSettings } from "../core/settings";
+import type { TemplateHost, Values } from "../core/templates/compile";
+import { openTable, readText, resolvePath, STANDARD_INPUT, type Notify } from "./files";
+import { openModelFiles, type Downloads } from "./hub/model-files";
+import { loadTokenizer } from "./tokenizers/load";
+import type { Table } from "../core/tables/table";
+
+/** Reads what a template in `folder` names from disk and from the hub, for one run. */
+export function templateHost(folder: string, downloads: Downloads, notify: Notify): TemplateHost {
+  // A table is read several times, and says the same each time.
+  const said = new Set<string>();
+  const notifyOnce: Notify = (message) => {
+    if (!said.has(message)) notify(message);
+    said.add(message);
+  };
+  const tables = new Map<string, Promise<Table>>();
+  return {
+    tokenizer: async (name, options) => loadTokenizer(await openModelFiles(name, folder, downloads), options),
+    readText: (path) => readText(resolvePath(folder, path), notify),
+    table(path) {
+      const table =
+        tables.get(path) ?? openTable(path === STANDARD_INPUT ? path : resolvePath(folder, path), notifyOnce);
+      tables.set(path, table);
+      return table;
+    },
+  };
+}
+
+/** The part of `labelwright.json` that can stand in for front matter. */
+export function templateDefaults({ tokenizer, model, labels, text_column, label_column }: FileSettings): Values {
+  return { tokenizer, model, labels, text_column, label_column };
+}
