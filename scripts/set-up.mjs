@@ -1,0 +1,3 @@
+import { main, setUp } from "./lib/project.mjs";
+
+await main(setUp);

@@ -1,0 +1,42 @@
+// `npm test [unit] [host] [ui]`: sets up, then runs the named suites, or all three.
+
+import { downloadVsCode, findBrowser, findCodeServer, NO_EDITOR } from "./lib/editors.mjs";
+import { findProgram, main, run, runNode, setUp } from "./lib/project.mjs";
+
+const SUITES = ["unit", "host", "ui"];
+
+/**
+ * Runs a script that may open a window, on a virtual screen where there is no real one.
+ * @param {string[]} args
+ */
+function runWithScreen(...args) {
+  const xvfb =
+    process.platform === "linux" && !process.env.DISPLAY && process.env.TEST_VSCODE && findProgram("xvfb-run");
+  if (xvfb) run(xvfb, ["-a", process.execPath, ...args]);
+  else run(process.execPath, args);
+}
+
+await main(async () => {
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
+  if (wanted.some((name) => !SUITES.includes(name))) throw new Error(`The suites are ${SUITES.join(", ")}.`);
+  setUp();
+
+  if (wanted.some((name) => name !== "unit")) {
+    const canShowWindows = process.platform !== "linux" || process.env.DISPLAY || findProgram("xvfb-run");
+    const vscode = canShowWindows ? await downloadVsCode() : undefined;
+    const codeServer = vscode ? undefined : findCodeServer();
+    if (vscode) process.env.TEST_VSCODE = vscode;
+    else if (codeServer)
+      Object.assign(process.env, { TEST_CODE_SERVER: codeServer, TEST_BROWSER: await findBrowser() });
+    else throw new Error(NO_EDITOR);
+  }
+
+  // Once, here, so that no test spends its time on a download.
+  runNode("test/support/fetch-models.mjs");
+  if (wanted.includes("unit")) runNode("node_modules/vitest/vitest.mjs", "run", "--project", "unit");
+  if (wanted.includes("host")) runWithScreen("test/editor/host/run.mjs");
+  if (wanted.includes("ui")) {
+    runNode("scripts/package.mjs");
+    runWithScreen("node_modules/@playwright/test/cli.js", "test");
+  }
+});

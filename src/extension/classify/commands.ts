@@ -1,0 +1,107 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { Failure } from "../../core/problems";
+import { settingsFor } from "../../platform/settings";
+import type { ClassifyJob, DeviceChoice } from "../../protocol/inference";
+import { LANGUAGES } from "../../protocol/server";
+import { uriOf, type Target } from "../commands";
+import { pick, type Choice } from "../pick";
+import { pathOf } from "../save-setting";
+import { pickLabels } from "./choices";
+import { ClassifyPanel } from "./panel";
+
+const EXTENSIONS = ["csv", "tsv", "jsonl", "ndjson", "lwprompt"];
+const MOST_FILES_OFFERED = 200;
+
+type Subject = Pick<ClassifyJob, "file" | "template" | "queries" | "overrides">;
+
+/** The open classification pages: one for each dataset, and one for typed queries. */
+export class Classifications {
+  private readonly panels = new Map<string, ClassifyPanel>();
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** Classifies each selected line, or typed text, with the labels of the open intent template or of the settings. */
+  async classifyIntent(): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    const selected = editor?.selections.flatMap((selection) => editor.document.getText(selection).split(/\r?\n/)) ?? [];
+    let queries = selected.flatMap((line) => line.trim() || []);
+    if (queries.length === 0) {
+      const typed = await vscode.window.showInputBox({
+        prompt: "The text to classify",
+        placeHolder: "Where is my parcel?",
+      });
+      if (!typed?.trim()) return;
+      queries = [typed];
+    }
+
+    const file = pathOf(editor?.document.uri) ?? join(homedir(), "Untitled");
+    const template = editor && intentTemplate(editor.document);
+    const hasLabels = template !== undefined || (await settingsFor(file)).labels !== undefined;
+    const labels = hasLabels ? undefined : await pickLabels(this.context.workspaceState);
+    if (hasLabels || labels) this.start("", { file, template, queries, overrides: { labels } });
+  }
+
+  async classifyDataset(target: Target): Promise<void> {
+    const active = vscode.window.activeTextEditor?.document;
+    const isDataset =
+      active && (intentTemplate(active) !== undefined || /\.(csv|tsv|jsonl|ndjson)$/i.test(active.uri.path));
+    const uri = uriOf(target) ?? (isDataset ? active.uri : await pickDataset());
+    if (!uri) return;
+    const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+    const file = pathOf(uri) ?? join(homedir(), "Untitled");
+    if (open?.languageId === LANGUAGES.template || /\.lwprompt$/i.test(uri.path)) {
+      return this.start(file, {
+        file,
+        template: (await vscode.workspace.openTextDocument(uri)).getText(),
+        overrides: {},
+      });
+    }
+    if (open?.isDirty || uri.scheme !== "file") throw new Failure("Save the table first: it is read from the disk.");
+    this.start(file, { file, overrides: { data: file } });
+  }
+
+  private start(key: string, subject: Subject): void {
+    const configuration = vscode.workspace.getConfiguration("labelwright");
+    const job: ClassifyJob = {
+      ...subject,
+      device: configuration.get<DeviceChoice>("device", "auto"),
+      decode: configuration.get<ClassifyJob["decode"]>("decode", "exact"),
+      top: 5,
+    };
+    let panel = this.panels.get(key);
+    if (panel) {
+      panel.page.panel.reveal();
+    } else {
+      this.panels.set(key, (panel = new ClassifyPanel(this.context, this.log, job)));
+      panel.page.panel.onDidDispose(() => this.panels.delete(key));
+    }
+    void panel.run(job);
+  }
+}
+
+function intentTemplate(document: vscode.TextDocument): string | undefined {
+  const text = document.languageId === LANGUAGES.template ? document.getText() : "";
+  return /^kind:\s*["']?intent\b/im.test(text) ? text : undefined;
+}
+
+async function pickDataset(): Promise<vscode.Uri | undefined> {
+  const found = await vscode.workspace.findFiles(
+    `**/*.{${EXTENSIONS.join()}}`,
+    "**/{node_modules,.*}/**",
+    MOST_FILES_OFFERED,
+  );
+  const choices: Choice<vscode.Uri>[] = found
+    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri), choose: () => uri }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+  const filters = { "Tables and templates": [...EXTENSIONS, "json"], "All files": ["*"] };
+  const browse = {
+    label: "$(folder-opened) Another file…",
+    choose: async () => (await vscode.window.showOpenDialog({ filters }))?.[0],
+  };
+  return pick("The table or intent template to classify", [...choices, browse]);
+}

@@ -1,0 +1,81 @@
+import { fork, type ChildProcess } from "node:child_process";
+import type * as vscode from "vscode";
+import type {
+  ClassifyJob,
+  DownloadEvent,
+  FromInference,
+  JobEnd,
+  JobEvent,
+  ToInference,
+} from "../../protocol/inference";
+
+const IDLE_MS = 120_000;
+/** A job that does not stop in this time is stuck in native code. */
+const CANCEL_GRACE_MS = 3000;
+
+/** Starts the inference process on first use, and ends it when it has been idle for a while. */
+export class InferenceProcess {
+  private child?: ChildProcess;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly script: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** One job at a time. It always resolves, also when the process dies. */
+  run(job: ClassifyJob, signal: AbortSignal, onEvent: (event: JobEvent | DownloadEvent) => void): Promise<JobEnd> {
+    clearTimeout(this.timer);
+    const child = (this.child ??= this.start());
+    return new Promise((resolve) => {
+      const finish = (end: JobEnd): void => {
+        child.off("message", onMessage).off("exit", onExit).off("error", onError);
+        signal.removeEventListener("abort", onAbort);
+        this.stopAfter(IDLE_MS);
+        resolve(end);
+      };
+      const onMessage = (message: FromInference): void => {
+        if (message.type === "finished" || message.type === "cancelled" || message.type === "failed") finish(message);
+        else onEvent(message);
+      };
+      const died = (cause: string): void => {
+        const message = `The inference process ended unexpectedly (${cause}). Run again; if it ran out of memory, choose a smaller model or the CPU.`;
+        finish(signal.aborted ? { type: "cancelled" } : { type: "failed", message });
+      };
+      const onExit = (code: number | null, killedBy: string | null): void => died(killedBy ?? `exit code ${code}`);
+      const onError = (error: Error): void => died(error.message);
+      const onAbort = (): void => {
+        this.send({ type: "cancel" });
+        this.stopAfter(CANCEL_GRACE_MS);
+      };
+      child.on("message", onMessage).on("exit", onExit).on("error", onError);
+      signal.addEventListener("abort", onAbort);
+      this.send({ type: "classify", job });
+    });
+  }
+
+  send(message: ToInference): void {
+    if (this.child?.connected) this.child.send(message);
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+    this.child?.kill();
+    this.child = undefined;
+  }
+
+  private stopAfter(milliseconds: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.stop(), milliseconds).unref();
+  }
+
+  private start(): ChildProcess {
+    const child = fork(this.script, { execArgv: [], silent: true, env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" } });
+    for (const output of [child.stdout, child.stderr])
+      output?.on("data", (text: Buffer) => this.log.info(text.toString().trim()));
+    const forget = (): void => {
+      if (this.child === child) this.child = undefined;
+    };
+    return child.on("exit", forget).on("error", forget);
+  }
+}

@@ -1,0 +1,124 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { predictionRecord } from "../../core/classify/prediction";
+import { megabytes } from "../../core/text/phrases";
+import type { ClassifyJob, DownloadEvent, JobEvent } from "../../protocol/inference";
+import type { ClassifyRequest, ClassifySetting, ClassifyState } from "../../protocol/webview";
+import { forNotification } from "../commands";
+import { Page } from "../webview";
+import { changeJob } from "./choices";
+import { InferenceProcess } from "./inference-process";
+import { Results } from "./results";
+
+/** Typed queries are classified again together whenever one is added, so only the latest are kept. */
+const MOST_EARLIER_QUERIES = 19;
+
+/** A classification job with its page and its own inference process, so that one job never waits for another. */
+export class ClassifyPanel {
+  readonly page: Page<ClassifyState, ClassifyRequest>;
+  private readonly inference: InferenceProcess;
+  private results = new Results();
+  private pageNumber = 0;
+  private controller?: AbortController;
+  private running: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    log: vscode.LogOutputChannel,
+    private job: ClassifyJob,
+  ) {
+    this.inference = new InferenceProcess(context.asAbsolutePath("dist/inference.js"), log);
+    const title = job.queries ? "Classify Intent" : `Classify ${basename(job.file)}`;
+    this.page = new Page(context, { name: "classify", title, preserveFocus: false }, (request) => this.handle(request));
+    this.page.panel.onDidDispose(() => {
+      // The process gets a moment to remove a half-finished download.
+      this.cancel();
+      void this.running.then(() => this.inference.stop());
+    });
+  }
+
+  /** Starts again, with this job or the same one, once a run in progress has stopped. */
+  run(job = this.job): Promise<void> {
+    this.cancel();
+    const { signal } = (this.controller = new AbortController());
+    this.job = job;
+    return (this.running = this.running.then(async () => {
+      if (signal.aborted) return;
+      const results = (this.results = new Results());
+      this.pageNumber = 0;
+      this.show();
+      results.status = await this.inference.run(await withLatestTemplate(job), signal, (event) =>
+        this.onEvent(event, signal),
+      );
+      this.show();
+    }));
+  }
+
+  private cancel(): void {
+    if (!["finished", "cancelled", "failed"].includes(this.results.status.type) && this.controller) {
+      this.results.status = { type: "cancelling" };
+      this.show();
+    }
+    this.controller?.abort();
+  }
+
+  private onEvent(event: JobEvent | DownloadEvent, signal: AbortSignal): void {
+    if (event.type !== "download-question") {
+      this.results.add(event);
+      return this.show();
+    }
+    const question = forNotification(`Download ${event.name} (${megabytes(event.bytes)})?`);
+    const detail = "It goes into the Hugging Face cache once, and then works offline.";
+    void vscode.window.showInformationMessage(question, { modal: true, detail }, "Download").then((answer) => {
+      if (!signal.aborted) this.inference.send({ type: "download-answer", allowed: answer !== undefined });
+    });
+  }
+
+  private async handle(request: ClassifyRequest): Promise<void> {
+    switch (request.type) {
+      case "cancel":
+        return this.cancel();
+      case "run":
+        return this.run();
+      case "save":
+        return this.save();
+      case "change":
+        return this.change(request.setting);
+      case "query":
+        return this.run({
+          ...this.job,
+          queries: [request.text, ...(this.job.queries ?? []).slice(0, MOST_EARLIER_QUERIES)],
+        });
+      case "page":
+        this.pageNumber = request.page;
+        return this.show();
+    }
+  }
+
+  private async change(setting: ClassifySetting): Promise<void> {
+    const job = await changeJob(this.job, setting, this.results.setup ?? {}, this.context.workspaceState);
+    if (job) await this.run(job);
+  }
+
+  private async save(): Promise<void> {
+    const defaultUri = vscode.Uri.file(`${this.job.file.replace(/\.\w+$/, "")}.predictions.jsonl`);
+    const uri = await vscode.window.showSaveDialog({ defaultUri, filters: { "JSON Lines": ["jsonl"] } });
+    const text = this.results.rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join("");
+    if (uri) await vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(text));
+  }
+
+  private show(): void {
+    const title = this.job.queries ? "Classify intent" : basename(this.job.file);
+    this.page.show({ title, takesQueries: this.job.queries !== undefined, ...this.results.page(this.pageNumber) });
+  }
+}
+
+/** A template is classified as it stands in the editor, saved or not. */
+async function withLatestTemplate(job: ClassifyJob): Promise<ClassifyJob> {
+  if (job.template === undefined) return job;
+  const latest = await vscode.workspace.openTextDocument(job.file).then(
+    (document) => document.getText(),
+    () => job.template,
+  );
+  return { ...job, template: latest };
+}

@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import { Failure, messageOf, Refusal } from "../core/problems";
+
+/** A command is given a URI by menus, its text by code lenses, and nothing by the palette. */
+export type Target = vscode.Uri | string | undefined;
+
+export function uriOf(target: Target): vscode.Uri | undefined {
+  return typeof target === "string" ? vscode.Uri.parse(target) : target instanceof vscode.Uri ? target : undefined;
+}
+
+/** The document that a command is about, which must be in one of these languages. */
+export async function documentFor(
+  target: Target,
+  languages: readonly string[],
+  needed: string,
+): Promise<vscode.TextDocument> {
+  const uri = uriOf(target);
+  const document = uri ? await vscode.workspace.openTextDocument(uri) : vscode.window.activeTextEditor?.document;
+  if (!document || !languages.includes(document.languageId)) throw new Failure(`Open ${needed} first.`);
+  return document;
+}
+
+/** Notifications turn `[text](command:…)` into a link, so users' text is broken up on its way into one. */
+export function forNotification(message: string): string {
+  return message.replaceAll("](", "]\u200b(");
+}
+
+/** Runs what the user asked for, and tells them if it cannot be done. */
+export async function attempt(work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const isExpected = error instanceof Failure || error instanceof Refusal;
+    void vscode.window.showErrorMessage(forNotification(`${isExpected ? "" : "Labelwright: "}${messageOf(error)}`));
+  }
+}
+
+export function command<Args extends unknown[]>(id: string, run: (...args: Args) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(id, (...args: Args) => attempt(() => run(...args)));
+}
+
+export async function askForNumber(prompt: string, value: number, most: number): Promise<number | undefined> {
+  const answer = await vscode.window.showInputBox({
+    prompt,
+    value: String(value),
+    validateInput: (text) =>
+      /^\s*\d+\s*$/.test(text) && Number(text) >= 1 && Number(text) <= most
+        ? undefined
+        : `Enter a number from 1 to ${most}.`,
+  });
+  return answer === undefined ? undefined : Number(answer);
+}

@@ -1,0 +1,38 @@
+import * as vscode from "vscode";
+import { COMMANDS } from "../protocol/server";
+import { Classifications } from "./classify/commands";
+import { attempt, command, type Target } from "./commands";
+import { detectTagFiles } from "./detect-tag-files";
+import { isOurs, LanguageServer } from "./language-server";
+import { PreviewPanel } from "./preview-panel";
+import { rowCommands } from "./rows";
+import { selectTokenizer } from "./select-tokenizer";
+import { SELECT_TOKENIZER, tokenizerStatus } from "./status";
+
+let running: LanguageServer | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Labelwright", { log: true });
+  const server = (running = new LanguageServer(context, log));
+  const preview = new PreviewPanel(context, server);
+  const classifications = new Classifications(context, log);
+  const startServerFor = (document: vscode.TextDocument): unknown => isOurs(document) && attempt(() => server.start());
+
+  context.subscriptions.push(
+    log,
+    vscode.workspace.onDidOpenTextDocument(startServerFor),
+    detectTagFiles(),
+    tokenizerStatus(server),
+    ...rowCommands(server),
+    command(SELECT_TOKENIZER, (target: Target) => selectTokenizer(server, target)),
+    command(COMMANDS.openPreview, (target: Target) => preview.open(target)),
+    command(COMMANDS.reload, () => server.reload()),
+    command("labelwright.classifyIntent", () => classifications.classifyIntent()),
+    command(COMMANDS.classifyDataset, (target: Target) => classifications.classifyDataset(target)),
+  );
+  vscode.workspace.textDocuments.forEach(startServerFor);
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}

@@ -1,0 +1,66 @@
+import { isAbsolute, relative, sep } from "node:path";
+import * as vscode from "vscode";
+
+export interface Choice<T> extends vscode.QuickPickItem {
+  /** Asks whatever else it needs; undefined where the user backs out. */
+  readonly choose?: () => Thenable<T | undefined> | T | undefined;
+}
+
+export function separator(label: string): Choice<never> {
+  return { label, kind: vscode.QuickPickItemKind.Separator };
+}
+
+export async function pick<T>(
+  title: string,
+  choices: Choice<T>[],
+  typed?: (text: string) => Choice<T>,
+): Promise<T | undefined> {
+  const picker = vscode.window.createQuickPick<Choice<T>>();
+  Object.assign(picker, {
+    title,
+    items: choices,
+    ignoreFocusOut: true,
+    placeholder: typed && "Choose, or type your own",
+  });
+  const chosen = await new Promise<Choice<T> | undefined>((resolve) => {
+    picker.onDidChangeValue((value) => {
+      const text = value.trim();
+      if (typed)
+        picker.items = text && !choices.some(({ label }) => label === text) ? [...choices, typed(text)] : choices;
+    });
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  picker.dispose();
+  return chosen?.choose?.();
+}
+
+/** The choices of a hub name or a folder. A folder within `base` is given relative to it, so that it can be committed. */
+export function modelChoices(
+  known: Readonly<Record<string, string>>,
+  current: string | undefined,
+  base: string,
+): Choice<string>[] {
+  const names = [...new Set([...(current ? [current] : []), ...Object.keys(known)])];
+  return [
+    ...names.map((name) => ({
+      label: name,
+      description: name === current ? "in use" : known[name],
+      choose: () => name,
+    })),
+    {
+      label: "$(folder-opened) A folder…",
+      async choose() {
+        const [folder] = (await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })) ?? [];
+        if (!folder) return undefined;
+        const path = relative(base, folder.fsPath);
+        return path.startsWith("..") || isAbsolute(path) ? folder.fsPath : `./${path.split(sep).join("/")}`;
+      },
+    },
+  ];
+}
+
+export function typedModel(name: string): Choice<string> {
+  return { label: name, description: "a Hugging Face name or a folder", choose: () => name };
+}

@@ -1,0 +1,45 @@
+import { dirname, join } from "node:path";
+import * as vscode from "vscode";
+import { Failure } from "../core/problems";
+import { SETTINGS_FILE, type FileSettings } from "../core/settings";
+import { nearestSettingsFile } from "../platform/settings";
+import { withSetting } from "../platform/settings-edit";
+
+/** Where a document is, or, until it is saved, where the language server takes it to be. */
+export function pathOf(uri: vscode.Uri | undefined): string | undefined {
+  if (uri?.scheme === "file") return uri.fsPath;
+  const folder = vscode.workspace.workspaceFolders?.[0];
+  return folder && join(folder.uri.fsPath, "Untitled");
+}
+
+/** A file's settings in `labelwright.json`: the nearest one, or else a new one at the top of its workspace folder. */
+export class SettingsWriter {
+  private constructor(
+    private readonly file: string,
+    readonly path: string,
+  ) {}
+
+  static async for(uri: vscode.Uri): Promise<SettingsWriter> {
+    const file = pathOf(uri);
+    if (!file) throw new Failure(`Save the file first: its settings go in a ${SETTINGS_FILE} beside it.`);
+    const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file))?.uri.fsPath ?? dirname(file);
+    return new SettingsWriter(file, (await nearestSettingsFile(file)) ?? join(folder, SETTINGS_FILE));
+  }
+
+  /** Goes through the editor, so that unsaved changes to the settings file are kept. */
+  async save<Key extends keyof FileSettings>(key: Key, value: FileSettings[Key]): Promise<void> {
+    const uri = vscode.Uri.file(this.path);
+    if ((await nearestSettingsFile(this.file)) === undefined)
+      await vscode.workspace.fs.writeFile(uri, new Uint8Array());
+    const open = vscode.workspace.textDocuments.find(
+      (document) => document.isDirty && document.uri.fsPath === this.path,
+    );
+    const text = open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
+    const changed = withSetting(text, this.path, this.file, key, value);
+    if (!open) return vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(changed));
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(uri, new vscode.Range(0, 0, open.lineCount, 0), changed);
+    if (!(await vscode.workspace.applyEdit(edit)) || !(await open.save()))
+      throw new Failure(`Cannot save ${this.path}.`);
+  }
+}

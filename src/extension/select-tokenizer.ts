@@ -1,0 +1,70 @@
+import { dirname } from "node:path";
+import * as vscode from "vscode";
+import { DEFAULT_MAX_LENGTH } from "../core/settings";
+import { tokenizerEdit } from "../core/templates/edit";
+import { MAX_BUDGET } from "../core/tokens/sequence";
+import { LANGUAGES, type TokenizerStatus } from "../protocol/server";
+import { askForNumber, documentFor, type Target } from "./commands";
+import type { LanguageServer } from "./language-server";
+import { modelChoices, pick, separator, typedModel, type Choice } from "./pick";
+import { pathOf, SettingsWriter } from "./save-setting";
+
+const ENCODERS = {
+  "FacebookAI/roberta-base": "RoBERTa",
+  "google-bert/bert-base-cased": "BERT",
+  "google-bert/bert-base-uncased": "BERT, lower case",
+  "google-bert/bert-base-multilingual-cased": "BERT, many languages",
+  "FacebookAI/xlm-roberta-base": "XLM-R, many languages",
+};
+const GENERATORS = { "openai-community/gpt2": "GPT-2", "google/flan-t5-small": "T5" };
+
+/** Changes the tokenizer where the command line reads it too: in the template, or in `labelwright.json`. */
+export async function selectTokenizer(server: LanguageServer, target: Target): Promise<void> {
+  const document = await documentFor(target, Object.values(LANGUAGES), "a tag file or a template");
+  // A tokenizer that is slow to load is just the one that the user may want to replace.
+  const status = await Promise.race([
+    server.ask("labelwright/tokenizer", { uri: document.uri.toString() }),
+    new Promise<undefined>((resolve) => setTimeout(resolve, 1000, undefined)),
+  ]);
+  await (document.languageId === LANGUAGES.template ? forTemplate : forTagFile)(document, status ?? {});
+  await server.reload();
+}
+
+async function forTemplate(document: vscode.TextDocument, status: TokenizerStatus): Promise<void> {
+  const choices = modelChoices({ ...GENERATORS, ...ENCODERS }, status.name, dirname(pathOf(document.uri) ?? "."));
+  const name = await pick("The template's tokenizer", choices, typedModel);
+  if (name === undefined || name === status.name) return;
+  const { span, text } = tokenizerEdit(document.getText(), name);
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(document.positionAt(span.start), document.positionAt(span.end)), text);
+  await vscode.workspace.applyEdit(edit);
+}
+
+async function forTagFile(document: vscode.TextDocument, status: TokenizerStatus): Promise<void> {
+  const settings = await SettingsWriter.for(document.uri);
+  const { maxLength = DEFAULT_MAX_LENGTH, startToken = false } = status.alignment ?? {};
+  const others: Choice<never>[] = [
+    separator("other settings"),
+    {
+      label: "$(symbol-ruler) max_length…",
+      description: String(maxLength),
+      async choose() {
+        const length = await askForNumber("The most subwords of a line that the model gets", maxLength, MAX_BUDGET);
+        if (length !== undefined) await settings.save("max_length", length);
+        return undefined;
+      },
+    },
+    {
+      label: `$(symbol-key) ${startToken ? "Split $START like any word" : "Add $START as one token"}`,
+      description: `start_token is ${startToken}`,
+      choose: () => settings.save("start_token", !startToken).then(() => undefined),
+    },
+  ];
+  const title = `The tokenizer, saved in ${vscode.workspace.asRelativePath(settings.path)}`;
+  const name = await pick(
+    title,
+    [...modelChoices(ENCODERS, status.name, dirname(settings.path)), ...others],
+    typedModel,
+  );
+  if (name !== undefined && name !== status.name) await settings.save("tokenizer", name);
+}

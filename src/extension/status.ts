@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import { head } from "../core/text/phrases";
+import { isOurs, type LanguageServer } from "./language-server";
+
+export const SELECT_TOKENIZER = "labelwright.selectTokenizer";
+
+/** Answers that come sooner than this show no spinner. */
+const SPINNER_DELAY_MS = 300;
+
+/** Shows the active file's tokenizer in the status bar. */
+export function tokenizerStatus(server: LanguageServer): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("labelwright.tokenizer", vscode.StatusBarAlignment.Right, 101);
+  item.name = "Labelwright Tokenizer";
+  item.command = SELECT_TOKENIZER;
+  let latest = 0;
+
+  function show(text: string, tooltip: string, isError = false): void {
+    item.text = text;
+    item.tooltip = tooltip;
+    item.backgroundColor = isError ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
+    item.show();
+  }
+
+  async function update(): Promise<void> {
+    const turn = ++latest;
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || !isOurs(document)) return item.hide();
+    const spinner = setTimeout(
+      () => turn === latest && show("$(loading~spin) Tokenizer", "Loading the tokenizer"),
+      SPINNER_DELAY_MS,
+    );
+    const status = await server.ask("labelwright/tokenizer", { uri: document.uri.toString() }).catch(() => undefined);
+    clearTimeout(spinner);
+    if (turn !== latest) return;
+    if (!status) return item.hide();
+    const name = head(status.name?.split(/[\\/]/).findLast(Boolean) ?? "No tokenizer", 40).replaceAll("$(", "\\$(");
+    const text = status.alignment ? `${name} · ${status.alignment.maxLength}` : name;
+    if (status.error) show(`$(error) ${text}`, status.error, true);
+    else show(`$(symbol-string) ${text}`, `Tokenizer: ${status.name ?? "none"}. Click to change it.`);
+  }
+
+  void update();
+  return vscode.Disposable.from(
+    item,
+    vscode.window.onDidChangeActiveTextEditor(update),
+    server.onChanged((uri) => uri === vscode.window.activeTextEditor?.document.uri.toString() && update()),
+  );
+}

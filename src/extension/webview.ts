@@ -1,0 +1,48 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import type { Ready } from "../protocol/webview";
+import { attempt } from "./commands";
+
+/** A webview panel that shows one of the pages in `src/webview`, and keeps it showing the latest state. */
+export class Page<State, Request extends { type: string }> {
+  readonly panel: vscode.WebviewPanel;
+  private state?: State;
+  private closed = false;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    { name, title, preserveFocus }: { name: string; title: string; preserveFocus: boolean },
+    onRequest: (request: Request) => unknown,
+  ) {
+    const folder = vscode.Uri.joinPath(context.extensionUri, "dist", "webview");
+    const viewColumn = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [folder] };
+    this.panel = vscode.window.createWebviewPanel(`labelwright.${name}`, title, { viewColumn, preserveFocus }, options);
+    const { webview } = this.panel;
+    webview.onDidReceiveMessage((message: Request | Ready) => {
+      if (message.type !== "ready") void attempt(() => onRequest(message as Request));
+      else if (this.state) this.show(this.state);
+    });
+    this.panel.onDidDispose(() => (this.closed = true));
+
+    const nonce = randomUUID();
+    const asset = (extension: string): string =>
+      webview.asWebviewUri(vscode.Uri.joinPath(folder, `${name}.${extension}`)).toString();
+    const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource}; font-src ${webview.cspSource}`;
+    webview.html = `<!doctype html>
+      <html lang="en">
+        <head>
+          <meta charset="utf-8">
+          <meta http-equiv="Content-Security-Policy" content="${policy}">
+          <meta name="viewport" content="width=device-width, initial-scale=1">
+          <link rel="stylesheet" href="${asset("css")}">
+        </head>
+        <body><div id="page"></div><script nonce="${nonce}" src="${asset("js")}"></script></body>
+      </html>`;
+  }
+
+  show(state: State): void {
+    this.state = state;
+    if (!this.closed) void this.panel.webview.postMessage(state);
+  }
+}

@@ -1,0 +1,40 @@
+import { DiagnosticSeverity, type Connection, type Diagnostic } from "vscode-languageserver";
+import type { Problem, Severity } from "../core/problems";
+import type { OpenDocument } from "./document";
+import type { Placement } from "./lines";
+
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+
+export function diagnosticOf({ code, severity, message, span }: Problem, placement: Placement): Diagnostic {
+  return { range: placement.rangeOf(span), severity: SEVERITIES[severity], code, message, source: "labelwright" };
+}
+
+/** Sends a document's diagnostics after each change. Changes that come while it works are answered together. */
+export class DiagnosticsPublisher {
+  private readonly working = new Set<OpenDocument>();
+  private readonly stale = new Set<OpenDocument>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly isOpen: (document: OpenDocument) => boolean,
+  ) {}
+
+  async update(document: OpenDocument): Promise<void> {
+    this.stale.add(document);
+    if (this.working.has(document)) return;
+    this.working.add(document);
+    try {
+      while (this.stale.delete(document)) {
+        const diagnostics = await document.diagnostics();
+        if (this.stale.has(document) || !this.isOpen(document)) continue;
+        await this.connection.sendDiagnostics({ uri: document.uri, diagnostics });
+      }
+    } finally {
+      this.working.delete(document);
+    }
+  }
+}

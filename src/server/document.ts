@@ -1,0 +1,25 @@
+import type { Diagnostic, TextDocumentContentChangeEvent } from "vscode-languageserver";
+import type { ModelInput } from "../core/tokens/model-input";
+import type { RowPosition, TokenizerStatus } from "../protocol/server";
+import type { Placement } from "./lines";
+
+/** The record at the cursor: a line of a tag file, or a template's current row. */
+export interface CurrentRecord {
+  readonly title: string;
+  readonly row?: RowPosition;
+  readonly tokenizer?: string;
+  readonly input: ModelInput;
+  readonly placement: Placement;
+}
+
+/** An open file, as the features see it. */
+export interface OpenDocument {
+  readonly uri: string;
+  edit(changes: readonly TextDocumentContentChangeEvent[]): void;
+  /** Something that it depends on has changed. */
+  invalidate(): void;
+  close(): void;
+  recordAt(line: number): Promise<CurrentRecord>;
+  diagnostics(): Promise<Diagnostic[]>;
+  tokenizerStatus(): Promise<TokenizerStatus>;
+}

@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import type { Connection, TextDocumentItem } from "vscode-languageserver";
+import { URI } from "vscode-uri";
+import { messageOf } from "../core/problems";
+import { CHANGED, LANGUAGES, RELOAD, type Changed } from "../protocol/server";
+import { DiagnosticsPublisher } from "./diagnostics";
+import type { OpenDocument } from "./document";
+import { editorDownloads } from "./downloads";
+import { Resources } from "./resources";
+import { TagFile } from "./tag-file";
+import { TemplateFile } from "./template-file";
+
+/** The open documents, kept in step with the editor and with the files that they depend on. */
+export class Documents {
+  /** Where a document that is not yet saved is taken to be. */
+  workspaceFolder = process.cwd();
+  private readonly open = new Map<string, OpenDocument>();
+  private readonly resources: Resources;
+  private readonly publisher: DiagnosticsPublisher;
+
+  constructor(
+    private readonly connection: Connection,
+    /** Asks the editor to fetch its lenses and hints again. */
+    private readonly refreshViews: () => void,
+  ) {
+    this.publisher = new DiagnosticsPublisher(connection, (document) => this.open.get(document.uri) === document);
+    this.resources = new Resources({
+      downloads: (onDeclined) => editorDownloads(connection, onDeclined),
+      notify: (message) => connection.console.warn(message),
+      changed: () => this.invalidateAll(),
+    });
+    connection.onDidOpenTextDocument(({ textDocument }) => {
+      this.open.set(textDocument.uri, this.create(textDocument));
+      this.announce(textDocument.uri);
+    });
+    connection.onDidChangeTextDocument(({ textDocument: { uri }, contentChanges }) => {
+      this.open.get(uri)?.edit(contentChanges);
+      this.announce(uri);
+    });
+    connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
+      this.open.get(uri)?.close();
+      this.open.delete(uri);
+      void connection.sendDiagnostics({ uri, diagnostics: [] });
+      this.announce(uri);
+    });
+    connection.onNotification(RELOAD, () => {
+      this.resources.forget();
+      this.invalidateAll();
+    });
+  }
+
+  get(uri: string): OpenDocument | undefined {
+    return this.open.get(uri);
+  }
+
+  template(uri: string): TemplateFile | undefined {
+    const document = this.open.get(uri);
+    return document instanceof TemplateFile ? document : undefined;
+  }
+
+  private create({ uri, languageId, text }: TextDocumentItem): OpenDocument {
+    const parsed = URI.parse(uri);
+    const path = parsed.scheme === "file" ? parsed.fsPath : join(this.workspaceFolder, "Untitled");
+    if (languageId !== LANGUAGES.template) return new TagFile(uri, path, text, this.resources, () => this.publish(uri));
+    return new TemplateFile(uri, path, text, this.resources, () => {
+      this.announce(uri);
+      this.refreshViews();
+    });
+  }
+
+  private invalidateAll(): void {
+    for (const document of this.open.values()) {
+      document.invalidate();
+      this.announce(document.uri);
+    }
+    this.refreshViews();
+  }
+
+  private announce(uri: string): void {
+    void this.connection.sendNotification(CHANGED, { uri } satisfies Changed);
+    this.publish(uri);
+  }
+
+  private publish(uri: string): void {
+    const document = this.open.get(uri);
+    if (document)
+      this.publisher.update(document).catch((error: unknown) => this.connection.console.error(messageOf(error)));
+  }
+}

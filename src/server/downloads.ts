@@ -1,0 +1,35 @@
+import type { Connection } from "vscode-languageserver";
+import { megabytes } from "../core/text/phrases";
+import { LARGE_DOWNLOAD_BYTES, type Downloads } from "../platform/hub/model-files";
+
+/** One tokenizer's downloads, as a question and a progress bar in the editor. */
+export function editorDownloads({ window }: Connection, onDeclined: () => void): Downloads {
+  const controller = new AbortController();
+  return {
+    signal: controller.signal,
+    async begin(name, bytes) {
+      const title = `${name} (${megabytes(bytes)})`;
+      if (
+        bytes > LARGE_DOWNLOAD_BYTES &&
+        !(await window.showInformationMessage(`Download ${title}?`, { title: "Download" }))
+      ) {
+        onDeclined();
+        return undefined;
+      }
+      const progress = await window.createWorkDoneProgress();
+      progress.token.onCancellationRequested(() => {
+        onDeclined();
+        controller.abort();
+      });
+      progress.begin(`Downloading ${title}`, 0, undefined, true);
+      let shown = 0;
+      return {
+        advance(received) {
+          const percentage = Math.floor((100 * received) / bytes);
+          if (percentage > shown) progress.report((shown = percentage));
+        },
+        end: () => progress.done(),
+      };
+    },
+  };
+}

@@ -1,0 +1,20 @@
+// The one place where users' text enters Markdown.
+
+import { visible } from "../core/text/phrases";
+
+export function escapeMarkdown(text: string): string {
+  return visible(text).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
+/** Safe in a table's cell too. Text that could end a code span or a cell is escaped instead. */
+export function code(text: string): string {
+  const shown = visible(text).replace(/^ +| +$/g, (spaces) => "␣".repeat(spaces.length));
+  return /[`|\\]|^$/.test(shown) ? escapeMarkdown(shown) : `\`${shown}\``;
+}
+
+/** Cells are Markdown. */
+export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  // Hovers draw tables with no space between their columns.
+  const line = (cells: readonly string[]): string => `| ${cells.join(" &emsp; | ")} |`;
+  return [line(header), `|${":--|".repeat(header.length)}`, ...rows.map(line)].join("\n");
+}

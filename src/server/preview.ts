@@ -1,0 +1,13 @@
+import { previewOf } from "../core/tokens/preview";
+import type { Preview } from "../protocol/server";
+import type { CurrentRecord } from "./document";
+
+export function preview({ title, row, tokenizer, input }: CurrentRecord): Preview {
+  return {
+    title,
+    row,
+    tokenizer,
+    sequences: input.sequences.map(previewOf),
+    problems: input.problems.map(({ severity, message }) => ({ severity, message })),
+  };
+}

@@ -1,0 +1,102 @@
+import { unwatchFile, watchFile, type Stats } from "node:fs";
+import { Failure } from "../core/problems";
+import type { FileSettings } from "../core/settings";
+import type { Table } from "../core/tables/table";
+import type { Tokenizer, TokenizerOptions } from "../core/tokens/tokenizer";
+import { openTable, readText, type Notify } from "../platform/files";
+import { openModelFiles, type Downloads } from "../platform/hub/model-files";
+import { anchorModelName, settingsCandidates, settingsFor } from "../platform/settings";
+import { loadTokenizer } from "../platform/tokenizers/load";
+
+/** XLM-R's takes about 300 MB. */
+const MOST_TOKENIZERS = 4;
+const RETRY_AFTER_MS = 15_000;
+const WATCH_INTERVAL_MS = 1000;
+
+export interface ResourceHost {
+  downloads(onDeclined: () => void): Downloads;
+  readonly notify: Notify;
+  /** A file that was read has changed on disk. */
+  changed(): void;
+}
+
+/** What the open documents load from outside themselves. Each thing is loaded once, and again when its file changes. */
+export class Resources {
+  private readonly tokenizers = new Map<string, Promise<Tokenizer>>();
+  private readonly failed = new Set<string>();
+  private readonly tables = new Map<string, Promise<Table>>();
+  private readonly watched = new Set<string>();
+
+  constructor(private readonly host: ResourceHost) {}
+
+  /** `beforeLoading` runs only where the tokenizer is not at hand, and may throw to prevent the loading. */
+  async tokenizer(
+    name: string,
+    folder: string,
+    options: TokenizerOptions,
+    beforeLoading?: () => Promise<void>,
+  ): Promise<Tokenizer> {
+    const key = JSON.stringify([await anchorModelName(folder, name), options]);
+    if (!this.tokenizers.has(key)) await beforeLoading?.();
+    const tokenizer = this.tokenizers.get(key) ?? this.load(key, name, folder, options);
+    // The map's order is that of last use.
+    this.tokenizers.delete(key);
+    this.tokenizers.set(key, tokenizer);
+    const loaded = [...this.tokenizers.keys()].filter((other) => !this.failed.has(other));
+    for (const stale of loaded.slice(0, -MOST_TOKENIZERS)) this.tokenizers.delete(stale);
+    return tokenizer;
+  }
+
+  table(path: string): Promise<Table> {
+    this.watch(path);
+    const table = this.tables.get(path) ?? openTable(path, this.host.notify);
+    this.tables.set(path, table);
+    return table;
+  }
+
+  readText(path: string): Promise<string> {
+    this.watch(path);
+    return readText(path, this.host.notify);
+  }
+
+  async settings(file: string): Promise<FileSettings> {
+    for (const candidate of settingsCandidates(file)) this.watch(candidate);
+    const settings = await settingsFor(file);
+    if (settings.vocab) this.watch(settings.vocab);
+    return settings;
+  }
+
+  /** Forgets all but the hub's tokenizers, which cannot have changed. */
+  forget(): void {
+    for (const key of this.tokenizers.keys())
+      if (this.failed.has(key) || /^\["(\/|\w:|\\)/.test(key)) this.tokenizers.delete(key);
+    this.failed.clear();
+    this.tables.clear();
+    for (const path of this.watched) unwatchFile(path);
+    this.watched.clear();
+  }
+
+  private async load(key: string, name: string, folder: string, options: TokenizerOptions): Promise<Tokenizer> {
+    let declined = false;
+    const downloads = this.host.downloads(() => (declined = true));
+    try {
+      return await loadTokenizer(await openModelFiles(name, folder, downloads), options);
+    } catch (error) {
+      this.failed.add(key);
+      // A user who said no is not asked again until they reload.
+      if (!declined) setTimeout(() => this.failed.delete(key) && this.tokenizers.delete(key), RETRY_AFTER_MS).unref();
+      throw downloads.signal?.aborted ? new Failure(`The download of ${name} was cancelled.`) : error;
+    }
+  }
+
+  /** Polling sees a file that does not exist yet or lies outside the workspace, and needs nothing of the editor. */
+  private watch(path: string): void {
+    if (this.watched.has(path)) return;
+    this.watched.add(path);
+    watchFile(path, { interval: WATCH_INTERVAL_MS, persistent: false }, (now: Stats, before: Stats) => {
+      if (now.mtimeMs === before.mtimeMs && now.size === before.size && now.ino === before.ino) return;
+      this.tables.delete(path);
+      this.host.changed();
+    });
+  }
+}

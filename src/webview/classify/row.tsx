@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import type { ClassifiedRow, Prediction } from "../../core/classify/prediction";
+import { head, number } from "../../core/text/phrases";
+import { Icon, Message } from "../controls";
+
+const MOST_QUERY_CHARACTERS = 2000;
+
+function percent(score: number): string {
+  return score < 0.0005 ? "<0.1%" : `${(100 * score).toFixed(1)}%`;
+}
+
+export function RowView({ row }: { row: ClassifiedRow }): JSX.Element {
+  const agrees = "label" in row && row.given.includes(row.label);
+  return (
+    <li class="row">
+      <span class="muted row-number">{number(row.row)}</span>
+      <div class="row-text">
+        <p class="query" dir="auto">
+          {head(row.query, MOST_QUERY_CHARACTERS)}
+        </p>
+        {"label" in row && row.given.length > 0 && (
+          <p class={agrees ? "aside agrees" : "aside disagrees"}>
+            <Icon name={agrees ? "check" : "close"} />
+            <span>{`${agrees ? "agrees with" : "differs from"} its label ${row.given.join(", ")}`}</span>
+          </p>
+        )}
+        {[...("error" in row ? [row.error] : []), ...row.warnings].map((text, index) => {
+          const severity = "error" in row && index === 0 ? "error" : "warning";
+          return (
+            <p key={index} class={`aside ${severity}`}>
+              <Icon name={severity} />
+              <span>
+                <Message text={text} />
+              </span>
+            </p>
+          );
+        })}
+      </div>
+      {"label" in row && <Ranking prediction={row} />}
+    </li>
+  );
+}
+
+function Ranking({ prediction }: { prediction: Prediction }): JSX.Element {
+  const { label: chosen, top } = prediction;
+  // Greedy decoding can end at a label that is not among the likeliest.
+  const ranked = top.some(({ label }) => label === chosen) ? top : [...top, prediction];
+  return (
+    <ol class="ranking" aria-label="Labels by probability">
+      {ranked.map(({ label, score }) => (
+        <li key={label} class={label === chosen ? "chosen" : undefined}>
+          <span class="share" style={{ width: `${100 * score}%` }} />
+          <span class="label" dir="auto" title={label}>
+            {label}
+          </span>
+          <span class="score">{percent(score)}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,136 @@
+// Drives the editor as a user does, by keyboard and mouse.
+
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { root } from "../../../scripts/lib/project.mjs";
+import { createWorkspace, launchEditor } from "../launch.mjs";
+
+class Editor {
+  constructor(page, workspace) {
+    this.page = page;
+    this.workspace = workspace;
+    this.hover = page.locator(".monaco-hover:not(.hidden) .hover-contents");
+    this.input = page.locator(".quick-input-widget input[type=text]");
+    this.webview = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+    this.status = page.locator('[id="labelwright.labelwright.labelwright.tokenizer"]');
+  }
+
+  write(name, text) {
+    mkdirSync(dirname(join(this.workspace, name)), { recursive: true });
+    writeFileSync(join(this.workspace, name), text);
+  }
+
+  read(name) {
+    return readFileSync(join(this.workspace, name), "utf8");
+  }
+
+  /** Types into the open picker, and takes the entry that shows `label`. */
+  async choose(typed, label = typed) {
+    await this.input.fill(typed);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  /** Answers the input box that shows `prompt`. */
+  async answer(prompt, text) {
+    await expect(this.page.locator(".quick-input-message")).toContainText(prompt);
+    await this.input.fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async palette(typed, label) {
+    await expect(async () => {
+      await this.page.keyboard.press("F1");
+      await this.input.fill(typed, { timeout: 2000 });
+      await this.page
+        .locator(".quick-input-list .monaco-list-row", { hasText: label })
+        .first()
+        .click({ timeout: 4000 });
+    }).toPass({ timeout: 60_000 });
+  }
+
+  command(title) {
+    return this.palette(`>${title}`, title);
+  }
+
+  async open(name) {
+    const fileName = name.split("/").at(-1);
+    await this.palette(name, fileName);
+    await expect(this.page.locator(".editor-group-container.active .tab.active")).toContainText(fileName);
+    await expect(this.page.locator(".editor-group-container.active .view-line").first()).toBeVisible();
+  }
+
+  lens(text) {
+    return this.page.locator(".codelens-decoration a", { hasText: text }).first();
+  }
+
+  text(text) {
+    return this.page.locator(".view-line span span", { hasText: text }).first();
+  }
+
+  /** Rests the mouse on some text until its hover shows `expected`. */
+  async hoverOver(text, expected) {
+    await expect(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.text(text).hover({ position: { x: 14, y: 8 }, timeout: 2000 });
+      await expect(this.hover.last()).toContainText(expected, { timeout: 3000 });
+    }).toPass({ timeout: 60_000 });
+  }
+
+  async theme(name) {
+    const file = join(this.workspace, ".vscode", "settings.json");
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(
+      file,
+      JSON.stringify({ "workbench.colorTheme": `Default ${name === "light" ? "Light" : "Dark"} Modern` }),
+    );
+    await expect(this.page.locator(`.monaco-workbench.${name === "light" ? "vs" : "vs-dark"}`)).toBeVisible();
+  }
+
+  /** The README's pictures are copies of these. */
+  screenshot(name) {
+    return this.page.screenshot({ path: join(root, "out", "screenshots", `${name}.png`) });
+  }
+
+  async screenshots(name) {
+    await this.screenshot(name);
+    await this.theme("light");
+    await this.page.waitForTimeout(500);
+    await this.screenshot(`${name}-light`);
+    await this.theme("dark");
+  }
+
+  async reset() {
+    await this.page.keyboard.press("Escape");
+    while ((await this.page.locator(".tabs-container .tab").count()) > 0) {
+      await this.page.locator(".tabs-container .tab").last().click();
+      const tabs = await this.page.locator(".tabs-container .tab").count();
+      await this.command("View: Revert and Close Editor");
+      await expect(this.page.locator(".tabs-container .tab")).toHaveCount(tabs - 1);
+    }
+  }
+}
+
+export const test = base.extend({
+  sharedEditor: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const folders = createWorkspace();
+      const { page, close } = await launchEditor(folders);
+      await expect(page.locator(".explorer-folders-view")).toContainText("requests.csv", { timeout: 120_000 });
+      const editor = new Editor(page, folders.workspace);
+      await editor.command("View: Toggle Primary Side Bar Visibility");
+      await use(editor);
+      await close();
+      folders.remove();
+    },
+    { scope: "worker", timeout: 240_000 },
+  ],
+  editor: async ({ sharedEditor }, use, { expectedStatus, title }) => {
+    await use(sharedEditor);
+    if (test.info().status === expectedStatus) await sharedEditor.reset();
+    else await sharedEditor.screenshot(`failed ${title.slice(0, 40)}`);
+  },
+});
+
+export { expect };

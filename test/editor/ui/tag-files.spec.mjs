@@ -1,0 +1,42 @@
+import { expect, test } from "./editor.mjs";
+
+test("a hover shows a word's subwords, and which one carries the tag", async ({ editor }) => {
+  await editor.open("corrections.gector");
+  await editor.hoverOver("unbelievabley", "3 subwords");
+  const rows = editor.hover.last().locator("tbody tr");
+  await expect(rows).toHaveText([
+    /4\s+Ġunbeliev\s+\d+\s+\$REPLACE_unbelievably\s+\$INCORRECT\s+1/,
+    /5.*<PAD>\s+<PAD>\s+0/s,
+    /6.*<PAD>\s+<PAD>\s+0/s,
+  ]);
+  await editor.screenshots("alignment");
+  await editor.hoverOver("falls", "Past max_length 24");
+});
+
+test("words, delimiters and tags have their own colours", async ({ editor }) => {
+  await editor.open("corrections.gector");
+  const colourOf = (text) =>
+    editor.text(text).evaluate((span) => span.ownerDocument.defaultView.getComputedStyle(span).color);
+  const pieces = ["tomatos", "SEPL|||SEPR", "$KEEP", "$REPLACE_"];
+  await expect.poll(async () => new Set(await Promise.all(pieces.map(colourOf))).size).toBe(pieces.length);
+});
+
+test("the status item changes the tokenizer, for the command line too", async ({ editor }) => {
+  editor.write("other/labelwright.json", "{}\n");
+  editor.write("other/status.gector", "$STARTSEPL|||SEPR$KEEP tecnologiesSEPL|||SEPR$DELETE\n");
+  await editor.open("other/status.gector");
+  await expect(editor.status).toContainText("roberta-base · 128");
+  await editor.status.click();
+  await editor.choose("google-bert/bert-base-cased");
+  await expect(editor.status).toContainText("bert-base-cased · 128");
+  await editor.hoverOver("tecnologies", "##");
+  expect(JSON.parse(editor.read("other/labelwright.json"))).toEqual({ tokenizer: "google-bert/bert-base-cased" });
+});
+
+test("markup in a word stays text in the hover", async ({ editor }) => {
+  editor.write("markup.gector", "$STARTSEPL|||SEPR$KEEP [xx](command:y)|`<b>SEPL|||SEPR$REPLACE_a|![b](c)\n");
+  await editor.open("markup.gector");
+  await editor.hoverOver("[xx]", "[xx](command:y)|`<b>");
+  await expect(editor.hover.last().locator("tbody tr").first()).toContainText("$REPLACE_a|![b](c)");
+  await expect(editor.hover.last().locator("a, img, b")).toHaveCount(0);
+});

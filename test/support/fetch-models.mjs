@@ -1,0 +1,17 @@
+// Puts the tokenizers and the model that the tests use into the Hugging Face cache, by using them.
+
+import { run } from "../../scripts/lib/project.mjs";
+
+const TOKENIZERS = [
+  "openai-community/gpt2",
+  "FacebookAI/roberta-base",
+  "FacebookAI/xlm-roberta-base",
+  "google-bert/bert-base-cased",
+  "google-bert/bert-base-uncased",
+];
+
+const labelwright = (...args) =>
+  run(process.execPath, ["dist/cli.js", ...args], { stdio: ["ignore", "ignore", "inherit"] });
+
+for (const name of TOKENIZERS) labelwright("render", "examples/intents.lwprompt", "--tokenizer", name);
+labelwright("classify", "examples/intents.lwprompt", "--device", "cpu");

@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+
+const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...timeouts,
+          name: "unit",
+          include: ["test/**/*.test.js"],
+          exclude: ["test/editor/**", "test/real-data/**"],
+        },
+      },
+      { test: { name: "real-data", testTimeout: 600_000, include: ["test/real-data/*.test.js"] } },
+    ],
+  },
+});
