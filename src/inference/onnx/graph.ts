@@ -14,7 +14,7 @@ import { Failure } from "../../core/problems";
 import type { Checkpoint } from "../safetensors";
 
 const CONTRIB_DOMAIN = "com.microsoft";
-const CONTRIB_OPERATORS = new Set(["MultiHeadAttention", "FastGelu", "Gelu"]);
+const CONTRIB_OPERATORS = new Set(["FastGelu", "Gelu"]);
 const STORED_TYPES: Record<string, DataType> = { F32: DataType.FLOAT, F16: DataType.FLOAT16, BF16: DataType.BFLOAT16 };
 const VALUE_TYPES = { float32: DataType.FLOAT, int32: DataType.INT32 };
 

@@ -43,26 +43,22 @@ export function trieFeeds(config: T5Config, trie: LabelTrie): Feeds {
 
 export function batchFeeds(config: T5Config, trie: LabelTrie, inputs: readonly (readonly number[])[]): Feeds {
   const rows = inputs.length;
-  const nodes = trie.nodes.length;
+  const tokens = trie.nodes.map(({ token }) => token);
+  const nodes = tokens.length;
   const length = Math.max(...inputs.map((ids) => ids.length));
   const inputIds = new Int32Array(rows * length);
   const inputMask = new Float32Array(rows * length);
-  const crossMask = new Float32Array(rows * nodes * length);
   const nodeIds = new Int32Array(rows * nodes);
   inputs.forEach((ids, row) => {
     inputIds.set(ids, row * length);
-    const mask = inputMask.subarray(row * length, (row + 1) * length).fill(HIDDEN, ids.length);
-    trie.nodes.forEach(({ token }, node) => {
-      nodeIds[row * nodes + node] = token;
-      crossMask.set(mask, (row * nodes + node) * length);
-    });
+    inputMask.fill(HIDDEN, row * length + ids.length, (row + 1) * length);
+    nodeIds.set(tokens, row * nodes);
   });
   return {
     input_ids: { data: inputIds, shape: [rows, length] },
     input_buckets: { data: encoderBuckets(config, length), shape: [length, length] },
     input_mask: { data: inputMask, shape: [rows, 1, 1, length] },
     node_ids: { data: nodeIds, shape: [rows, nodes] },
-    cross_mask: { data: crossMask, shape: [rows, 1, nodes, length] },
   };
 }
 

@@ -33,12 +33,21 @@ export function buildT5Graph(config: T5Config, checkpoint: Checkpoint): OnnxMode
       epsilon: { float: config.layer_norm_epsilon },
     });
 
+  /**
+   * Spelt out, because the fused MultiHeadAttention gives wrong results from 32 positions on with the WebGPU provider
+   * of ONNX Runtime 1.30 on SwiftShader, and is no faster on the CPU.
+   */
   function attend(x: string, layer: string, bias: string, memory?: string): string {
     const name = `${layer}.${memory ? "EncDecAttention" : "SelfAttention"}`;
     const normed = norm(x, `${layer}.layer_norm`);
-    const project = (from: string, part: string): string => linear(from, `${name}.${part}`, inner, width);
-    const inputs = [project(normed, "q"), project(memory ?? normed, "k"), project(memory ?? normed, "v"), "", "", bias];
-    const attended = op("MultiHeadAttention", inputs, { num_heads: heads, scale: { float: 1 } });
+    const byHead = (from: string, part: string, perm: number[]): string => {
+      const projected = linear(from, `${name}.${part}`, inner, width);
+      return op("Transpose", [op("Reshape", [projected, graph.integers(0, 0, heads, config.d_kv)])], { perm });
+    };
+    const scores = op("MatMul", [byHead(normed, "q", [0, 2, 1, 3]), byHead(memory ?? normed, "k", [0, 2, 3, 1])]);
+    const weights = op("Softmax", [op("Add", [scores, bias])], { axis: -1 });
+    const values = op("MatMul", [weights, byHead(memory ?? normed, "v", [0, 2, 1, 3])]);
+    const attended = op("Reshape", [op("Transpose", [values], { perm: [0, 2, 1, 3] }), graph.integers(0, 0, inner)]);
     return op("Add", [x, linear(attended, `${name}.o`, width, inner)]);
   }
 
@@ -63,7 +72,6 @@ export function buildT5Graph(config: T5Config, checkpoint: Checkpoint): OnnxMode
   const nodeIds = graph.input("node_ids", "int32", ["rows", "nodes"]);
   const nodeBuckets = graph.input("node_buckets", "int32", ["nodes", "nodes"]);
   const nodeMask = graph.input("node_mask", "float32", [1, 1, "nodes", "nodes"]);
-  const crossMask = graph.input("cross_mask", "float32", ["rows", 1, "nodes", "length"]);
   const branchNodes = graph.input("branch_nodes", "int32", ["branches"]);
   const branchIds = graph.input("branch_ids", "int32", ["branches"]);
 
@@ -80,7 +88,7 @@ export function buildT5Graph(config: T5Config, checkpoint: Checkpoint): OnnxMode
   for (let block = 0; block < (config.num_decoder_layers ?? config.num_layers); block++) {
     const layer = `decoder.block.${block}.layer`;
     state = feedForward(
-      attend(attend(state, `${layer}.0`, decoderBias), `${layer}.1`, crossMask, memory),
+      attend(attend(state, `${layer}.0`, decoderBias), `${layer}.1`, inputMask, memory),
       `${layer}.2`,
     );
   }

@@ -25,6 +25,9 @@ export function customize(files: TokenizerFiles, options: TokenizerOptions): Cus
   const roles: Customized["roles"] = { ...family?.roles };
   if (base.padding?.pad_token !== undefined) roles.pad_token = base.padding.pad_token;
   for (const role of ROLES) roles[role] = config[role]?.content ?? roles[role];
+  // A bare `tokenizer.json` does not say which token pads.
+  if (!config.tokenizer_class)
+    roles.pad_token ??= base.added_tokens.find(({ content }) => /^(<pad>|\[PAD\])$/.test(content))?.content;
   const named = (list: readonly Role[]): string[] => list.flatMap((role) => roles[role] ?? []);
   const sideOf = (direction: string | undefined): Side | undefined =>
     direction === undefined ? undefined : direction === "Left" ? "left" : "right";

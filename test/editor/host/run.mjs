@@ -7,6 +7,8 @@ import { main, root } from "../../../scripts/lib/project.mjs";
 import { createWorkspace, launchCodeServer } from "../launch.mjs";
 
 const TIMEOUT_MS = 600_000;
+/** The suite's own lines, among all that the workbench logs. */
+const REPORT = /^(ok \d|FAILED|\d+ passed|\w*Error)/;
 const paths = { extensionDevelopmentPath: root, extensionTestsPath: join(import.meta.dirname, "suite.cjs") };
 
 async function inCodeServer({ workspace, profile }) {
@@ -17,7 +19,7 @@ async function inCodeServer({ workspace, profile }) {
       finish = resolve;
       setTimeout(() => reject(new Error("The extension-host tests did not end in time.")), TIMEOUT_MS).unref();
     });
-    await page.exposeFunction("codeAutomationLog", (_level, args) => console.log(...args));
+    await page.exposeFunction("codeAutomationLog", (_level, [text]) => REPORT.test(text) && console.log(text));
     await page.exposeFunction("codeAutomationExit", finish);
     const payload = Object.entries(paths).map(([key, path]) => [key, `vscode-remote://${new URL(url).host}${path}`]);
     await page.goto(

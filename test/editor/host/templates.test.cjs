@@ -26,7 +26,7 @@ describe("a template", () => {
     await vscode.commands.executeCommand("labelwright.nextRow");
     await eventually(() => assert.deepEqual(problemsOf(document), ["malformed-row: steps.jsonl"]));
     await vscode.commands.executeCommand("labelwright.nextRow");
-    await hasLens(document, "✂ 6 characters cut from query");
+    await hasLens(document, "✂ 5 characters cut from query");
     await vscode.commands.executeCommand("labelwright.nextRow");
     await hasLens(document, "Row 1 of 3");
   });

@@ -93,6 +93,8 @@ class Editor {
   }
 
   async screenshots(name) {
+    if (!(await this.hover.last().isVisible())) await this.page.mouse.move(20, 500);
+    await this.page.waitForTimeout(500);
     await this.screenshot(name);
     await this.theme("light");
     await this.page.waitForTimeout(500);

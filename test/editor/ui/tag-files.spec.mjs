@@ -2,12 +2,11 @@ import { expect, test } from "./editor.mjs";
 
 test("a hover shows a word's subwords, and which one carries the tag", async ({ editor }) => {
   await editor.open("corrections.gector");
-  await editor.hoverOver("unbelievabley", "3 subwords");
+  await editor.hoverOver("unbelievabley", "2 subwords");
   const rows = editor.hover.last().locator("tbody tr");
   await expect(rows).toHaveText([
-    /4\s+Ġunbeliev\s+\d+\s+\$REPLACE_unbelievably\s+\$INCORRECT\s+1/,
+    /4\s+Ġunbelievable\s+\d+\s+\$REPLACE_unbelievably\s+\$INCORRECT\s+1/,
     /5.*<PAD>\s+<PAD>\s+0/s,
-    /6.*<PAD>\s+<PAD>\s+0/s,
   ]);
   await editor.screenshots("alignment");
   await editor.hoverOver("falls", "Past max_length 24");

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { example, fixture, folderWith, labelwright, readLines } from "../support/project";
+import { softwareVulkan } from "../support/vulkan";
+
+const labelsOf = (records) => records.map(({ label }) => label);
+
+test.each(["all", "abcd"])("greedy decoding gives the published script's labels: %s", async (name) => {
+  const { records } = await labelwright([
+    "classify",
+    fixture(`intent/${name}.lwprompt`),
+    "--decode",
+    "greedy",
+    "--precision",
+    "fp32",
+  ]);
+  expect(labelsOf(records)).toEqual(labelsOf(readLines(fixture(`intent/${name}.classified.jsonl`))));
+  expect(records[5].warnings).toEqual([expect.stringContaining("does not see all of `text`")]);
+});
+
+test("a table needs no settings, and a bad row does not stop the others", async () => {
+  const input = "Query;Intent\nPlay some music;music\n;music\ntoo;many;cells\nIs the weather cold?;weather\n";
+  const { records, code, stderr } = await labelwright(["classify", "-", "--top", "9"], {
+    input,
+    cwd: folderWith(),
+    env: { HF_HUB_OFFLINE: "1" },
+  });
+  expect(records.map(({ row, label, error }) => [row, label ?? error])).toEqual([
+    [1, "music"],
+    [2, expect.stringContaining("`Query` is empty")],
+    [3, expect.stringContaining("Line 4 has 3 cells")],
+    [4, "weather"],
+  ]);
+  const { score, top } = records[0];
+  expect(top).toEqual([
+    { label: "music", score },
+    { label: "weather", score: expect.closeTo(1 - score, 9) },
+  ]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("4 rows, 2 labels, google/flan-t5-small on ")]);
+});
+
+test.each([
+  [["--labels", "many.txt"], "With its 200 labels, the prompt takes"],
+  [["--labels", "few.json", "--text-column", "txt"], "There is no field `txt`"],
+  [["--labels", "few.json", "--model", "openai-community/gpt2"], "Classification needs a T5"],
+  [["--labels", "few.json", "--device", process.platform === "win32" ? "coreml" : "dml"], "cannot load the model"],
+  [[], "There are no labels"],
+])("what cannot be classified is refused: %j", async (flags, message) => {
+  const many = Array.from({ length: 200 }, (_, index) => `label_number_${index}`).join("\n");
+  const cwd = folderWith({ "a.csv": "text\nhello\n", "many.txt": many, "few.json": '["a", "b"]' });
+  expect(await labelwright(["classify", "a.csv", ...flags], { cwd })).toMatchObject({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test.skipIf(!softwareVulkan)("the WebGPU provider gives the CPU's answers on a software Vulkan driver", async () => {
+  const input = "text\nPlay some quiet piano music\nWill it rain?\nSet an alarm for half past six tomorrow morning\n";
+  const on = (device) =>
+    labelwright(["classify", example("intents.lwprompt"), "--data", "-", "--device", device], {
+      input,
+      env: softwareVulkan,
+    });
+  const [cpu, gpu] = [await on("cpu"), await on("webgpu")];
+  expect([gpu.code, gpu.stderr]).toEqual([0, expect.stringContaining("on webgpu")]);
+  expect(gpu.records.map(({ top }) => top)).toEqual(
+    cpu.records.map(({ top }) => top.map(({ label, score }) => ({ label, score: expect.closeTo(score, 3) }))),
+  );
+  expect(gpu.records).toHaveLength(3);
+});

@@ -1,0 +1,19 @@
+import { ESLint } from "eslint";
+import { expect, test } from "vitest";
+import { root } from "../scripts/lib/project.mjs";
+
+const eslint = new ESLint({ cwd: root, ruleFilter: ({ ruleId }) => ruleId.startsWith("no-restricted") });
+
+test.each([
+  ["src/core/problems.ts", 'import "node:fs";', 1],
+  ["src/core/text/span.ts", 'import "../../platform/files";', 1],
+  ["src/cli/main.ts", 'void import("../server/main");', 1],
+  ["src/server/main.ts", 'import "onnxruntime-node";', 1],
+  ["src/extension/main.ts", 'import "../inference/classify";', 1],
+  ["src/cli/main.ts", 'import "../inference/classify";', 0],
+])("the import rule: %s with %s", async (filePath, code, complaints) => {
+  const [{ messages }] = await eslint.lintText(code, { filePath });
+  expect(messages.map(({ message }) => message)).toEqual(
+    Array(complaints).fill(expect.stringContaining("may not import")),
+  );
+});

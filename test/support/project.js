@@ -1,0 +1,57 @@
+import { spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { root } from "../../scripts/lib/project.mjs";
+
+export const fixture = (path) => join(root, "test", "fixtures", path);
+export const example = (path) => join(root, "examples", path);
+
+export const parseLines = (text) => text.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
+export const readLines = (path) => parseLines(readFileSync(path, "utf8"));
+
+/** Tag files in tests write `/` for `SEPL|||SEPR` and `+` for `SEPL__SEPR`. */
+export const tagged = (text) => text.replaceAll("/", "SEPL|||SEPR").replaceAll("+", "SEPL__SEPR");
+
+/** A folder with these files, removed after the test. */
+export function folderWith(files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "labelwright é ")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** Runs the built command line. */
+export function labelwright(args, { cwd, env, input = "" } = {}) {
+  const child = spawn(process.execPath, [join(root, "dist", "cli.js"), ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+  });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+  child.stdin.on("error", () => {}).end(input);
+  return new Promise((resolve) =>
+    child.on("close", (code) =>
+      resolve({
+        code,
+        ...output,
+        get records() {
+          return parseLines(output.stdout);
+        },
+      }),
+    ),
+  );
+}
+
+/** Our records reduced to what the training code gives: its keys, and `error: true` for any error. */
+export function asTrainingCode(records, expected) {
+  return records.map((record, index) =>
+    Object.fromEntries(
+      Object.keys(expected[index] ?? record).map((key) => [key, key === "error" ? Boolean(record.error) : record[key]]),
+    ),
+  );
+}
