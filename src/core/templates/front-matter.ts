@@ -22,6 +22,7 @@ export class TemplateSource {
   readonly body: LocatedText;
   /** The first `---`, which stands for a key that is missing. */
   readonly opening: Span;
+  readonly closing: Span;
   private readonly yaml: Document;
   private readonly yamlStart: number;
 
@@ -39,6 +40,8 @@ export class TemplateSource {
     if (closing.index > MAX_FRONT_MATTER_LENGTH) {
       throw new Refusal("front-matter", this.opening, "The settings are longer than the limit of 1 MB.");
     }
+
+    this.closing = shift({ start: 0, end: 3 }, this.yamlStart + closing.index);
 
     const yamlText = text.slice(this.yamlStart, this.yamlStart + closing.index).replace(/\r(?!\n)/g, "\n");
     this.yaml = parseDocument(yamlText, { schema: "failsafe", prettyErrors: false });

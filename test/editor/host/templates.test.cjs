@@ -17,10 +17,10 @@ describe("a template", () => {
         "◀",
         "Row 1 of 3",
         "▶",
+        "Preview",
         "3 / 6 tokens",
         "nothing cut",
         "3 padding on the left",
-        "Preview",
       ]),
     );
     await vscode.commands.executeCommand("labelwright.nextRow");
