@@ -1,9 +1,10 @@
-// Bundles the five entry points into dist/, and puts this platform's native addons beside them.
+// Bundles the entry points into dist/, and puts this platform's native addons beside them.
 
-import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
+import { writeEnglishVerbs } from "./lib/english-verbs.mjs";
 import { root } from "./lib/project.mjs";
 
 const dist = join(root, "dist");
@@ -42,6 +43,7 @@ function copyPackage(name, wanted) {
     const path = relative(folder, join(entry.parentPath, entry.name)).replaceAll("\\", "/");
     if (!entry.isFile() || !(wanted.test(path) || /^(package\.json|LICENSE)$/.test(path))) continue;
     const target = join(dist, "node_modules", name, path);
+    if (existsSync(target) && readFileSync(target).equals(readFileSync(join(folder, path)))) continue;
     mkdirSync(dirname(target), { recursive: true });
     copyFileSync(join(folder, path), target);
   }
@@ -56,7 +58,9 @@ async function writeSettingsSchema() {
   writeFileSync(join(dist, "labelwright.schema.json"), JSON.stringify(require(outfile).schema, null, 2));
 }
 
-rmSync(dist, { recursive: true, force: true });
+// dist/node_modules stays: Windows cannot replace an addon that an open editor has loaded.
+rmSync(join(dist, "webview"), { recursive: true, force: true });
+writeEnglishVerbs();
 await Promise.all([
   build({
     ...forNode,
@@ -66,7 +70,7 @@ await Promise.all([
   build({
     ...common,
     target: "es2022",
-    entryPoints: ["preview", "classify"].map((out) => ({ in: `src/webview/${out}/main.tsx`, out })),
+    entryPoints: ["preview", "classify", "stats"].map((out) => ({ in: `src/webview/${out}/main.tsx`, out })),
     outdir: join(dist, "webview"),
     loader: { ".ttf": "file" },
   }),

@@ -17,14 +17,11 @@ await main(async () => {
   const asRoot = process.getuid?.() === 0 ? ["--no-sandbox", "--user-data-dir", join(profile, "data")] : [];
   const own = hasScreen && findProgram("code");
   if (own) return run(own, ["--new-window", ...asRoot, ...development]);
+  // On Linux, the sandbox of a VS Code that was only unpacked is not set up, and it would not start with it.
+  const unsandboxed = process.platform === "linux" ? ["--no-sandbox"] : [];
   const downloaded = hasScreen && (await downloadVsCode());
   if (downloaded)
-    return run(downloaded, [
-      ...asRoot.slice(0, 1),
-      ...profileFlags(profile),
-      "--disable-workspace-trust",
-      ...development,
-    ]);
+    return run(downloaded, [...unsandboxed, ...profileFlags(profile), "--disable-workspace-trust", ...development]);
 
   const program = findCodeServer();
   if (!program) throw new Error(NO_EDITOR);

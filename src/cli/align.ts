@@ -1,72 +1,40 @@
 import type { Command } from "commander";
-import { isBlankLine } from "../core/gector/line";
-import { DEFAULT_MAX_LENGTH, DEFAULT_TOKENIZER } from "../core/settings";
-import { splitLines } from "../core/text/lines";
+import { alignLine } from "../core/gector/align";
 import { refusalOf } from "../core/tokens/model-input";
-import { MAX_BUDGET } from "../core/tokens/sequence";
-import { openAligner } from "../platform/alignment";
-import { readChunks, requireFile } from "../platform/files";
-import { settingsFor } from "../platform/settings";
-import { templateHost } from "../platform/template-host";
-import { wholeNumber } from "./options";
-import { arraysOf, Failures, problemsOf } from "./records";
-import { downloads, say, withOutput } from "./terminal";
-
-/** Lines are aligned in batches of about this many tokens, padding included. */
-const BATCH_TOKENS = 32_768;
-
-interface Flags {
-  tokenizer?: string;
-  maxLength?: number;
-  startToken?: boolean;
-  vocab?: string;
-}
+import { readTagFile } from "../platform/tag-files";
+import { delimitersOf, readVocabulary } from "../platform/tag-project";
+import { Failures, recordLine } from "./records";
+import { encoderFor, tagSettings, withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
+import { say, withOutput } from "./terminal";
 
 export function addAlign(program: Command): void {
-  program
-    .command("align")
+  withDelimiterOptions(withTokenizerOptions(program.command("align")))
     .description("print the subword ids and labels that GECToR trains on, as JSON Lines")
     .argument("<file>", "a tag file, or - for standard input")
-    .option("--tokenizer <name>", `a hub name or a folder (default: ${DEFAULT_TOKENIZER})`)
-    .option("--max-length <n>", `subwords in each line (default: ${DEFAULT_MAX_LENGTH})`, wholeNumber(MAX_BUDGET))
-    .option("--start-token", "add $START to the tokenizer as a special token")
-    .option("--no-start-token", "do not, whatever labelwright.json says")
-    .option("--vocab <file>", "print labels as ids of this list of tags")
-    .action(async (file: string, flags: Flags) => {
+    .action(async (file: string, flags: TagFlags) => {
       process.exitCode = await align(file, flags);
     });
 }
 
-async function align(file: string, flags: Flags): Promise<number> {
-  await requireFile(file);
-  const settings = await settingsFor(file);
-  const host = templateHost(".", downloads, say);
-  const aligner = await openAligner(
-    {
-      tokenizer: flags.tokenizer ?? settings.tokenizer,
-      max_length: flags.maxLength ?? settings.max_length,
-      start_token: flags.startToken ?? settings.start_token,
-      vocab: flags.vocab ?? settings.vocab,
-    },
-    host.tokenizer,
-  );
-  const batchSize = Math.ceil(BATCH_TOKENS / aligner.maxLength);
+async function align(file: string, flags: TagFlags): Promise<number> {
+  const settings = await tagSettings(file, flags);
+  const [delimiters, vocabulary] = [delimitersOf(settings), await readVocabulary(settings)];
+  const encoder = await encoderFor(settings);
   const failures = new Failures("line");
   let total = 0;
   await withOutput(async (output) => {
-    for await (const read of splitLines(readChunks(file, say))) {
-      const lines = read.filter(({ text }) => !isBlankLine(text));
-      total += lines.length;
-      while (lines.length > 0) {
-        const batch = lines.splice(0, batchSize);
-        const inputs = await aligner.align(batch.map(({ text }) => text));
-        const records = inputs.map((input, index) => {
-          const line = batch[index]?.number;
-          const refusal = refusalOf(input);
-          if (refusal) failures.add(`${file}:${line}:${refusal.span.start + 1}`, refusal.message);
-          return refusal ? { line, error: refusal.message } : { line, ...arraysOf(input), problems: problemsOf(input) };
-        });
-        await output.write(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    for await (const { first, lines } of readTagFile(file, delimiters, encoder, say)) {
+      for (const [index, encoded] of lines.entries()) {
+        if (encoded.items.length === 0) continue;
+        total++;
+        const line = first + index;
+        const input = alignLine(encoded, encoder, vocabulary);
+        const refusal = refusalOf(input);
+        const error = refusal ?? input.problems.find(({ severity }) => severity === "error");
+        if (error) failures.add(`${file}:${line}:${error.span.start + 1}`, error.message);
+        await output.write(
+          refusal ? `${JSON.stringify({ line, error: refusal.message })}\n` : recordLine({ line }, input),
+        );
       }
     }
   });

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import type { SingleBar } from "cli-progress";
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { MAX_LABELS } from "../core/classify/labels";
 import { predictionRecord } from "../core/classify/prediction";
 import { DECODINGS, type Decoding } from "../core/classify/scoring";
 import { Failure } from "../core/problems";
 import { DEFAULT_MODEL } from "../core/settings";
-import { count } from "../core/text/phrases";
+import { count, quote } from "../core/text/phrases";
 import { MAX_BUDGET } from "../core/tokens/sequence";
 import { readText } from "../platform/files";
 import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice, type JobEvent } from "../protocol/inference";
-import { modelFlag, pathFlag, wholeNumber } from "./options";
+import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
 import { Failures } from "./records";
 import { downloads, progressBar, say, signal, withOutput } from "./terminal";
 
@@ -24,10 +24,6 @@ interface Flags {
   decode: Decoding;
   device: DeviceChoice;
   top: number;
-}
-
-function choice(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices).default(choices[0]);
 }
 
 export function addClassify(program: Command): void {
@@ -88,7 +84,7 @@ async function classify(job: ClassifyJob): Promise<number> {
         case "note":
           return say(event.message);
         case "loading":
-          description = `${count(event.labels.length, "label")}, ${event.model}`;
+          description = `${event.textColumn === undefined ? "" : `column ${quote(event.textColumn)}, `}${count(event.labels.length, "label")}, ${event.model}`;
           return;
         case "started":
           total = event.total;

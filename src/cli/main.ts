@@ -3,9 +3,13 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { Failure } from "../core/problems";
 import { addAlign } from "./align";
+import { addCheck } from "./check/command";
 import { addClassify } from "./classify";
+import { addConvert } from "./convert";
 import { addRender } from "./render";
+import { addStats } from "./stats";
 import { EXIT, handleEarlyEnd, say, signal } from "./terminal";
+import { addVocab } from "./vocab";
 
 const program = new Command("labelwright")
   .description("Shows exactly what a language model will get from your training data.")
@@ -13,7 +17,8 @@ const program = new Command("labelwright")
   .showHelpAfterError("Add --help for the options.")
   .exitOverride();
 
-for (const addCommand of [addAlign, addRender, addClassify]) addCommand(program);
+for (const addCommand of [addCheck, addAlign, addConvert, addStats, addVocab, addRender, addClassify])
+  addCommand(program);
 
 handleEarlyEnd();
 program.parseAsync().catch((error: unknown) => {

@@ -1,7 +1,12 @@
-import { InvalidArgumentError } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { number } from "../core/text/phrases";
 import { resolvePath, STANDARD_INPUT } from "../platform/files";
 import { anchorModelName } from "../platform/settings";
+
+/** The first choice is the default. */
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices).default(choices[0]);
+}
 
 export function wholeNumber(most: number): (text: string) => number {
   return (text) => {

@@ -8,7 +8,7 @@ import { readText } from "../platform/files";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
 import { modelFlag, pathFlag } from "./options";
-import { arraysOf, Failures, problemsOf } from "./records";
+import { Failures, recordLine } from "./records";
 import { downloads, EXIT, say, withOutput } from "./terminal";
 
 interface Flags {
@@ -49,8 +49,12 @@ async function render(file: string, flags: Flags): Promise<number> {
           const input = await processRow(template, row, recipe.render);
           const refusal = refusalOf(input);
           if (refusal) failures.add(`${table.name}:${row.line}`, refusal.message);
-          const record = refusal ? { error: refusal.message } : recordOf(input);
-          await output.write(`${JSON.stringify({ row: row.number, ...record })}\n`);
+          const place = { row: row.number };
+          await output.write(
+            refusal
+              ? `${JSON.stringify({ ...place, error: refusal.message })}\n`
+              : recordLine(place, input, textAndCuts(input)),
+          );
         }
       }),
     );
@@ -59,10 +63,11 @@ async function render(file: string, flags: Flags): Promise<number> {
     say(describeProblem(file, text, error.problem));
     return EXIT.couldNotRun;
   }
+  if (total === 0) say("The table has no rows.");
   return failures.exitCode(total);
 }
 
-function recordOf(input: ModelInput): object {
+function textAndCuts(input: ModelInput): object {
   const dropped = input.sequences.flatMap((sequence) =>
     cutsOf(sequence).map(({ kind, from, text, reason }) => ({
       sequence: sequence.name,
@@ -71,5 +76,5 @@ function recordOf(input: ModelInput): object {
       reason,
     })),
   );
-  return { ...arraysOf(input), text: input.sequences[0]?.text, dropped, problems: problemsOf(input) };
+  return { text: input.sequences[0]?.text ?? "", dropped };
 }

@@ -1,11 +1,12 @@
 // Results go to standard output. Everything else goes to standard error.
 
 import { once } from "node:events";
+import { constants } from "node:os";
 import { SingleBar } from "cli-progress";
 import { megabytes } from "../core/text/phrases";
 import type { Downloads } from "../platform/hub/model-files";
 
-export const EXIT = { done: 0, dataErrors: 1, couldNotRun: 2, interrupted: 130 };
+export const EXIT = { done: 0, dataErrors: 1, couldNotRun: 2 };
 
 const FLUSH_LENGTH = 1 << 16;
 const FLUSH_INTERVAL_MS = 200;
@@ -13,16 +14,19 @@ const FLUSH_INTERVAL_MS = 200;
 const interruption = new AbortController();
 export const { signal } = interruption;
 
-/** Ends the process quietly when its reader has gone, and after a moment to tidy up on Ctrl+C. */
+/** Ends the process quietly when its reader has gone, and after a moment to tidy up when it is told to. */
 export function handleEarlyEnd(): void {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") say(`Cannot write the results: ${error.message}.`);
     process.exit(error.code === "EPIPE" ? EXIT.done : EXIT.couldNotRun);
   });
-  process.once("SIGINT", () => {
-    interruption.abort();
-    setTimeout(() => process.exit(EXIT.interrupted), 200);
-  });
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.once(name, () => {
+      interruption.abort();
+      process.exitCode = 128 + constants.signals[name];
+      setTimeout(() => process.exit(128 + constants.signals[name]), 200);
+    });
+  }
 }
 
 export function say(message: string): void {

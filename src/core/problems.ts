@@ -10,6 +10,25 @@ export const SEVERITIES = {
   "extra-delimiter": "error",
   "empty-tag": "error",
   "empty-word": "error",
+  "missing-start": "error",
+  "tag-on-start": "error",
+  "space-in-word": "error",
+  encoding: "error",
+  "byte-order-mark": "warning",
+  "blank-line": "warning",
+  spacing: "warning",
+  "misplaced-start": "warning",
+  "multiple-tags": "warning",
+  untokenized: "warning",
+  "misspelt-tag": "warning",
+  "tag-not-in-vocabulary": "warning",
+  "tag-without-effect": "warning",
+  "verb-not-in-table": "warning",
+  "singular-without-s": "warning",
+  "merge-at-end": "warning",
+  "swap-tag": "warning",
+  "start-token": "info",
+  "mostly-keep": "info",
   "tag-past-max-length": "warning",
   "word-without-subwords": "warning",
 
@@ -30,6 +49,9 @@ export const SEVERITIES = {
   "invalid-labels": "error",
   "label-collision": "error",
   "label-unknown-token": "warning",
+  "label-in-prompt": "warning",
+  "unknown-token": "warning",
+  "unreadable-query": "error",
   "unknown-label": "error",
   "no-room-for-query": "error",
   "empty-query": "error",
@@ -52,6 +74,16 @@ export interface Problem {
 
 export function problem(code: ProblemCode, span: Span, message: string): Problem {
   return { code, severity: SEVERITIES[code], message, span };
+}
+
+/** The user's own severities. */
+export type Rules = Readonly<Partial<Record<ProblemCode, Severity | "off">>>;
+
+export function applyRules(problems: readonly Problem[], rules: Rules): Problem[] {
+  return problems.flatMap((found) => {
+    const severity = rules[found.code];
+    return severity === "off" ? [] : severity ? { ...found, severity } : found;
+  });
 }
 
 /** `file:line:column: message`, the form that terminals and editors link to. */

@@ -1,6 +1,7 @@
 // The shape of `labelwright.json`. Its JSON schema is generated from this at build time.
 
 import * as z from "zod/mini";
+import { SEVERITIES, type ProblemCode, type Rules } from "./problems";
 import { MAX_BUDGET } from "./tokens/sequence";
 
 export const SETTINGS_FILE = "labelwright.json";
@@ -17,6 +18,13 @@ function optional<Schema extends z.ZodMiniType>(schema: Schema, description: str
 const name = (): z.ZodMiniString<string> => z.string({ error: "must be text" }).check(z.minLength(1, "is empty"));
 const lengthError = `must be a whole number from 1 to ${MAX_BUDGET}`;
 
+const severity = z.optional(
+  z.enum(["off", "info", "warning", "error"], { error: "must be off, info, warning or error" }),
+);
+const rules: z.ZodMiniType<Rules> = z.strictObject(
+  Object.fromEntries(Object.keys(SEVERITIES).map((code) => [code, severity])) as Record<ProblemCode, typeof severity>,
+);
+
 const fileSettings = z.strictObject({
   tokenizer: optional(name(), `A Hugging Face name or a folder. Tag files use ${DEFAULT_TOKENIZER} by default.`),
   max_length: optional(
@@ -24,7 +32,20 @@ const fileSettings = z.strictObject({
     `The most subwords of a tag file's line that the model gets. ${DEFAULT_MAX_LENGTH} by default.`,
   ),
   start_token: optional(z.boolean({ error: "must be true or false" }), "Add $START to the tokenizer as one token."),
-  vocab: optional(name(), "A file of tags, one a line, that gives each tag its id."),
+  vocab: optional(
+    name(),
+    "The tags that have ids: a list of one a line, a config.json with label2id, or a folder with either.",
+  ),
+  verb_forms: optional(name(), "A verb table, with lines such as go_goes:VB_VBZ. A built-in English one by default."),
+  word_delimiter: optional(name(), "What stands between a word and its tags. SEPL|||SEPR by default."),
+  tag_delimiter: optional(name(), "What stands between two tags. SEPL__SEPR by default."),
+  custom_tags: optional(
+    z.union([z.array(name()), z.record(z.string(), z.string())], {
+      error: "must be a list of tags, or tags with what each does",
+    }),
+    "Your own tags: a list, or an object that says what each does.",
+  ),
+  rules: optional(rules, "Another severity for a problem code, or off."),
   model: optional(name(), "The T5 checkpoint that classifies: a Hugging Face name or a folder."),
   labels: optional(
     z.union([name(), z.array(name())], { error: "must be a list of names or a file name" }),

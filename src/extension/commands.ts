@@ -30,6 +30,7 @@ export async function attempt(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
+    if (error instanceof vscode.CancellationError) return;
     const isExpected = error instanceof Failure || error instanceof Refusal;
     void vscode.window.showErrorMessage(forNotification(`${isExpected ? "" : "Labelwright: "}${messageOf(error)}`));
   }

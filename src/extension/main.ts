@@ -2,12 +2,14 @@ import * as vscode from "vscode";
 import { COMMANDS } from "../protocol/server";
 import { Classifications } from "./classify/commands";
 import { attempt, command, type Target } from "./commands";
-import { detectTagFiles } from "./detect-tag-files";
 import { isOurs, LanguageServer } from "./language-server";
 import { PreviewPanel } from "./preview-panel";
 import { rowCommands } from "./rows";
 import { selectTokenizer } from "./select-tokenizer";
 import { SELECT_TOKENIZER, tokenizerStatus } from "./status";
+import { tagCommands } from "./tags/commands";
+import { detectTagFiles } from "./tags/detect";
+import { emphasizeEdits } from "./tags/emphasis";
 
 let running: LanguageServer | undefined;
 
@@ -24,6 +26,8 @@ export function activate(context: vscode.ExtensionContext): void {
     detectTagFiles(),
     tokenizerStatus(server),
     ...rowCommands(server),
+    ...tagCommands(context, server, log),
+    emphasizeEdits(server),
     command(SELECT_TOKENIZER, (target: Target) => selectTokenizer(server, target)),
     command(COMMANDS.openPreview, (target: Target) => preview.open(target)),
     command(COMMANDS.reload, () => server.reload()),

@@ -1,5 +1,7 @@
-import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
+import { portablePath } from "../platform/files";
+
+const MOST_FILES_OFFERED = 200;
 
 export interface Choice<T> extends vscode.QuickPickItem {
   /** Asks whatever else it needs; undefined where the user backs out. */
@@ -53,9 +55,7 @@ export function modelChoices(
       label: "$(folder-opened) A folder…",
       async choose() {
         const [folder] = (await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })) ?? [];
-        if (!folder) return undefined;
-        const path = relative(base, folder.fsPath);
-        return path.startsWith("..") || isAbsolute(path) ? folder.fsPath : `./${path.split(sep).join("/")}`;
+        return folder && portablePath(base, folder.fsPath);
       },
     },
   ];
@@ -63,4 +63,22 @@ export function modelChoices(
 
 export function typedModel(name: string): Choice<string> {
   return { label: name, description: "a Hugging Face name or a folder", choose: () => name };
+}
+
+/** Offers the workspace's files that match `pattern`, and a way to any other. */
+export async function pickFile(
+  title: string,
+  pattern: vscode.GlobPattern,
+  except?: vscode.Uri,
+): Promise<vscode.Uri | undefined> {
+  const found = await vscode.workspace.findFiles(pattern, "**/{node_modules,.*}/**", MOST_FILES_OFFERED);
+  const choices: Choice<vscode.Uri>[] = found
+    .filter((uri) => uri.toString() !== except?.toString())
+    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri), choose: () => uri }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+  const browse = {
+    label: "$(folder-opened) Another file…",
+    choose: async () => (await vscode.window.showOpenDialog({ title }))?.[0],
+  };
+  return pick(title, [...choices, browse]);
 }

@@ -16,6 +16,8 @@ const ROW_COMMANDS: Record<PreviewRequest["type"], string> = {
 export class PreviewPanel {
   private page?: Page<PreviewState, PreviewRequest>;
   private shown?: { uri: vscode.Uri; line: number };
+  private state?: PreviewState;
+  private cursor = 0;
   private turn = 0;
 
   constructor(
@@ -27,6 +29,7 @@ export class PreviewPanel {
     const { uri } = await documentFor(target, Object.values(LANGUAGES), "a tag file or a template");
     const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
     this.shown = { uri, line: editor?.selection.active.line ?? 0 };
+    this.cursor = editor?.selection.active.character ?? 0;
     if (this.page) this.page.panel.reveal(undefined, true);
     else this.page = this.create();
     await this.update();
@@ -53,10 +56,11 @@ export class PreviewPanel {
   private follow(editor: vscode.TextEditor | undefined): void {
     if (!editor || !isOurs(editor.document)) return;
     const { uri, languageId } = editor.document;
-    const { line } = editor.selection.active;
+    const { line, character } = editor.selection.active;
+    this.cursor = character;
     const isSameRecord =
       uri.toString() === this.shown?.uri.toString() && (languageId === LANGUAGES.template || line === this.shown.line);
-    if (isSameRecord) return;
+    if (isSameRecord) return languageId === LANGUAGES.tagFile ? this.show() : undefined;
     this.shown = { uri, line };
     void this.update();
   }
@@ -69,6 +73,11 @@ export class PreviewPanel {
     if (turn !== this.turn || !this.page) return;
     const file = basename(uri.path);
     this.page.panel.title = `Preview ${file}`;
-    this.page.show({ file, preview });
+    this.state = { file, preview };
+    this.show();
+  }
+
+  private show(): void {
+    if (this.state) this.page?.show({ ...this.state, cursor: this.cursor });
   }
 }

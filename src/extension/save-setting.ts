@@ -14,6 +14,8 @@ export function pathOf(uri: vscode.Uri | undefined): string | undefined {
 
 /** A file's settings in `labelwright.json`: the nearest one, or else a new one at the top of its workspace folder. */
 export class SettingsWriter {
+  hasSaved = false;
+
   private constructor(
     private readonly file: string,
     readonly path: string,
@@ -28,6 +30,7 @@ export class SettingsWriter {
 
   /** Goes through the editor, so that unsaved changes to the settings file are kept. */
   async save<Key extends keyof FileSettings>(key: Key, value: FileSettings[Key]): Promise<void> {
+    this.hasSaved = true;
     const uri = vscode.Uri.file(this.path);
     if ((await nearestSettingsFile(this.file)) === undefined)
       await vscode.workspace.fs.writeFile(uri, new Uint8Array());

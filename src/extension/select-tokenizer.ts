@@ -4,6 +4,8 @@ import { DEFAULT_MAX_LENGTH } from "../core/settings";
 import { tokenizerEdit } from "../core/templates/edit";
 import { MAX_BUDGET } from "../core/tokens/sequence";
 import { LANGUAGES, type TokenizerStatus } from "../protocol/server";
+import { MODELS } from "./classify/choices";
+import { isIntentTemplate } from "./classify/commands";
 import { askForNumber, documentFor, type Target } from "./commands";
 import type { LanguageServer } from "./language-server";
 import { modelChoices, pick, separator, typedModel, type Choice } from "./pick";
@@ -26,21 +28,26 @@ export async function selectTokenizer(server: LanguageServer, target: Target): P
     server.ask("labelwright/tokenizer", { uri: document.uri.toString() }),
     new Promise<undefined>((resolve) => setTimeout(resolve, 1000, undefined)),
   ]);
-  await (document.languageId === LANGUAGES.template ? forTemplate : forTagFile)(document, status ?? {});
-  await server.reload();
+  if (await (document.languageId === LANGUAGES.template ? forTemplate : forTagFile)(document, status ?? {}))
+    await server.reload();
 }
 
-async function forTemplate(document: vscode.TextDocument, status: TokenizerStatus): Promise<void> {
-  const choices = modelChoices({ ...GENERATORS, ...ENCODERS }, status.name, dirname(pathOf(document.uri) ?? "."));
+/** This and `forTagFile` say whether anything was chosen. Choosing the same tokenizer again reloads it. */
+async function forTemplate(document: vscode.TextDocument, status: TokenizerStatus): Promise<boolean> {
+  const choices = modelChoices(
+    isIntentTemplate(document) ? MODELS : { ...GENERATORS, ...ENCODERS },
+    status.name,
+    dirname(pathOf(document.uri) ?? "."),
+  );
   const name = await pick("The template's tokenizer", choices, typedModel);
-  if (name === undefined || name === status.name) return;
+  if (name === undefined || name === status.name) return name !== undefined;
   const { span, text } = tokenizerEdit(document.getText(), name);
   const edit = new vscode.WorkspaceEdit();
   edit.replace(document.uri, new vscode.Range(document.positionAt(span.start), document.positionAt(span.end)), text);
-  await vscode.workspace.applyEdit(edit);
+  return vscode.workspace.applyEdit(edit);
 }
 
-async function forTagFile(document: vscode.TextDocument, status: TokenizerStatus): Promise<void> {
+async function forTagFile(document: vscode.TextDocument, status: TokenizerStatus): Promise<boolean> {
   const settings = await SettingsWriter.for(document.uri);
   const { maxLength = DEFAULT_MAX_LENGTH, startToken = false } = status.alignment ?? {};
   const others: Choice<never>[] = [
@@ -67,4 +74,5 @@ async function forTagFile(document: vscode.TextDocument, status: TokenizerStatus
     typedModel,
   );
   if (name !== undefined && name !== status.name) await settings.save("tokenizer", name);
+  return name !== undefined || settings.hasSaved;
 }

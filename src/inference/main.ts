@@ -21,11 +21,13 @@ function emit(message: FromInference): Promise<void> {
 /** Keeps the latest model, until it is saved again or another is asked for. */
 async function loadModel(files: ModelFiles, device: DeviceChoice): Promise<T5Model> {
   const config = (await files.fetch(["config.json"])).get("config.json") ?? files.name;
-  const key = `${device} ${config} ${await versionOf(config)}`;
-  if (loaded?.key !== key) {
+  const keyOf = async ({ weightFiles }: T5Model): Promise<string> =>
+    [device, config, ...(await Promise.all([config, ...weightFiles].map(versionOf)))].join();
+  if (!loaded || loaded.key !== (await keyOf(loaded.model))) {
     await loaded?.model.release();
     loaded = undefined;
-    loaded = { key, model: await loadT5(files, device) };
+    const model = await loadT5(files, device);
+    loaded = { key: await keyOf(model), model };
   }
   return loaded.model;
 }

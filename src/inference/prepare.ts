@@ -1,9 +1,11 @@
 import { dirname } from "node:path";
 import type { ClassificationTask } from "../core/classify/task";
 import { describeProblem, Failure, type ProblemCode } from "../core/problems";
-import type { Row } from "../core/tables/row";
+import { columnsOf } from "../core/tables/columns";
+import { findColumn, noSuchColumn, type Row } from "../core/tables/row";
 import { Table } from "../core/tables/table";
 import { compileTemplate, type Template, type TemplateHost } from "../core/templates/compile";
+import { quote } from "../core/text/phrases";
 import type { Notify } from "../platform/files";
 import type { Downloads } from "../platform/hub/model-files";
 import { settingsFor } from "../platform/settings";
@@ -32,8 +34,10 @@ export interface PreparedJob {
 /** Everything but the model, so that a job which cannot work is refused before a large download. */
 export async function prepareJob(job: ClassifyJob, downloads: Downloads, notify: Notify): Promise<PreparedJob> {
   const host: TemplateHost = templateHost(dirname(job.file), downloads, notify);
+  const labelColumn = job.overrides.label_column?.toString();
   const template = await compileTemplate(job.template ?? PUBLISHED_PROMPT, host, {
-    defaults: templateDefaults(await settingsFor(job.file)),
+    // A label column that is asked for gives the label set, whatever `labelwright.json` lists.
+    defaults: { ...templateDefaults(await settingsFor(job.file)), ...(labelColumn && { labels: undefined }) },
     overrides: job.overrides,
   });
   const describe = (found: Template["problems"][number]): string =>
@@ -45,17 +49,28 @@ export async function prepareJob(job: ClassifyJob, downloads: Downloads, notify:
   const task = template.recipe?.task;
   if (!task)
     throw new Failure(`${job.file} is a template of kind ${template.settings?.kind}; only kind intent classifies.`);
+  if (task.labels.length === 1)
+    notify(`There is one label, ${quote(task.labels[0]?.name ?? "")}, so every row gets it.`);
   if (job.queries) return { template, task, table: tableOf(job.queries, task) };
   const data = template.settings?.data;
   if (data === undefined) throw new Failure(`${job.file} names no table: add \`data\`, or give --data.`);
-  return { template, task, table: await host.table(data) };
+  const table = await host.table(data);
+  const columns = columnsOf(await table.sample());
+  if (labelColumn && columns.length > 0 && !findColumn(columns, labelColumn))
+    throw new Failure(noSuchColumn(columns, labelColumn));
+  if (/\S+ \S+ \S+/.test(task.textColumn ?? "") && job.overrides.text_column === undefined) {
+    notify(
+      `The first line of ${table.name}, ${quote(task.textColumn ?? "")}, is read as the header and is not classified.`,
+    );
+  }
+  return { template, task, table };
 }
 
-function tableOf(queries: readonly string[], { textColumn }: ClassificationTask): Table {
+function tableOf(queries: readonly string[], task: ClassificationTask): Table {
   const rows = queries.map((query, index): Row => ({
     number: index + 1,
     line: index + 1,
-    cells: new Map([[textColumn, query]]),
+    cells: task.rowOf(query),
   }));
   return new Table("the queries", () => rows);
 }

@@ -2,7 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { createReadStream, createWriteStream, rmSync } from "node:fs";
 import { mkdtemp, stat } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import iconv from "iconv-lite";
 import { Failure, messageOf } from "../core/problems";
@@ -39,6 +40,12 @@ export function fileFailure(action: string, path: string, error: unknown): Failu
 
 export function resolvePath(folder: string, path: string): string {
   return resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+/** A path within `folder` is made relative to it, so that it can be committed. */
+export function portablePath(folder: string, path: string): string {
+  const within = relative(folder, path);
+  return within.startsWith("..") || isAbsolute(within) ? path : `./${within.split(sep).join("/")}`;
 }
 
 export async function kindOfPath(path: string): Promise<"file" | "folder" | undefined> {
@@ -113,29 +120,46 @@ export async function readText(path: string, notify?: Notify): Promise<string> {
   return text;
 }
 
+/** A file's first text, and how it is encoded. */
+export async function sampleOf(
+  path: string,
+  name = path,
+): Promise<{ text: string; encoding: { name: string; hasMark: boolean } }> {
+  const bytes = await buffer(createReadStream(path, { end: CHUNK_BYTES - 1 })).catch((error: unknown) => {
+    throw fileFailure("read", name, error);
+  });
+  const encoding = encodingOf(bytes, name);
+  return {
+    text: iconv.decode(bytes, encoding),
+    encoding: { name: encoding, hasMark: bytes.toString("utf8", 0, 3) === "\uFEFF" },
+  };
+}
+
+/** A path that can be read more than once: what comes through a pipe is kept on disk until the process ends. */
+export async function rereadable(path: string): Promise<string> {
+  await requireFile(path);
+  if (path !== STANDARD_INPUT && (await stat(path)).isFile()) return path;
+  const folder = await mkdtemp(join(tmpdir(), "labelwright-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const copy = join(folder, "input");
+  await pipeline(path === STANDARD_INPUT ? process.stdin : createReadStream(path), createWriteStream(copy)).catch(
+    (error: unknown) => {
+      throw fileFailure("write", copy, error);
+    },
+  );
+  return copy;
+}
+
 export async function openTable(path: string, notify?: Notify): Promise<Table> {
   const name = path === STANDARD_INPUT ? "standard input" : path;
-  await requireFile(path);
-  const isPipe = path === STANDARD_INPUT || !(await stat(path)).isFile();
-  const file = isPipe ? await spool(path === STANDARD_INPUT ? process.stdin : createReadStream(path)) : path;
+  const file = await rereadable(path);
   return new Table(name, async function* () {
     try {
-      yield* readRows(readChunks(file, notify, name), name);
+      yield* readRows(readChunks(file, notify, name), name, (message) => notify?.(`${name}: ${message}`));
     } catch (error) {
       throw error instanceof Failure && !error.message.includes(name)
         ? new Failure(`${name}: ${error.message}`)
         : error;
     }
   });
-}
-
-/** A table is read more than once, so what comes through a pipe is kept on disk until the process ends. */
-async function spool(input: NodeJS.ReadableStream): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), "labelwright-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  const path = join(folder, "input");
-  await pipeline(input, createWriteStream(path)).catch((error: unknown) => {
-    throw fileFailure("write", path, error);
-  });
-  return path;
 }

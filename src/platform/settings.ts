@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
 import picomatch from "picomatch";
-import { Failure } from "../core/problems";
+import { Failure, SEVERITIES } from "../core/problems";
 import { SETTING_NAMES, SETTINGS_FILE, settingsSchema, type FileSettings } from "../core/settings";
 import { placeOf } from "../core/text/offsets";
 import { didYouMean, quote } from "../core/text/phrases";
@@ -36,8 +36,11 @@ export function parseSettings(text: string, path: string): ReturnType<typeof set
   const unknown = issue?.code === "unrecognized_keys" ? issue.keys[0] : undefined;
   const steps = [...(issue?.path ?? []), ...(unknown === undefined ? [] : [unknown])].map(String);
   const offset = (tree && findNodeAtLocation(tree, steps)?.parent?.offset) ?? 0;
-  if (unknown !== undefined)
-    throw failure(offset, `${quote(unknown)} is not a setting.${didYouMean(unknown, SETTING_NAMES)}`);
+  if (unknown !== undefined) {
+    const [what, known] =
+      steps.at(-2) === "rules" ? ["problem code", Object.keys(SEVERITIES)] : ["setting", SETTING_NAMES];
+    throw failure(offset, `${quote(unknown)} is not a ${what}.${didYouMean(unknown, known)}`);
+  }
   const expectsObject = issue?.code === "invalid_type" && ["object", "record"].includes(issue.expected);
   throw failure(
     offset,
@@ -62,10 +65,14 @@ export async function settingsFor(file: string): Promise<FileSettings> {
   if (path === undefined) return {};
   const { files = {}, ...common } = parseSettings(await readText(path), path);
   const matching = Object.entries(files).filter(([glob]) => matchesGlob(glob, pathForGlobs(path, file)));
-  const settings = matching.reduce<FileSettings>((merged, [, more]) => ({ ...merged, ...more }), common);
+  const settings = matching.reduce<FileSettings>(
+    (merged, [, more]) => ({ ...merged, ...more, ...(more.rules && { rules: { ...merged.rules, ...more.rules } }) }),
+    common,
+  );
 
   const folder = dirname(path);
   if (settings.vocab) settings.vocab = resolvePath(folder, settings.vocab);
+  if (settings.verb_forms) settings.verb_forms = resolvePath(folder, settings.verb_forms);
   if (typeof settings.labels === "string") settings.labels = resolvePath(folder, settings.labels);
   if (settings.tokenizer) settings.tokenizer = await anchorModelName(folder, settings.tokenizer);
   if (settings.model) settings.model = await anchorModelName(folder, settings.model);

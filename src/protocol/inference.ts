@@ -34,7 +34,7 @@ export type JobEvent =
       readonly type: "loading";
       readonly model: string;
       readonly labels: readonly string[];
-      readonly textColumn: string;
+      readonly textColumn?: string;
       readonly columns: readonly string[];
     }
   | { readonly type: "started"; readonly device: DeviceInUse; readonly total: number }

@@ -1,17 +1,22 @@
 // What the extension and the language server say to each other beyond the Language Server Protocol.
 
+import type { Statistics } from "../core/gector/stats";
 import type { Problem } from "../core/problems";
+import type { Span } from "../core/text/span";
+import type { Figure } from "../core/tokens/model-input";
 import type { SequencePreview } from "../core/tokens/preview";
 
 export const LANGUAGES = { tagFile: "gector", template: "lwprompt" } as const;
 
-/** The editor's commands that code lenses name. Each takes the document's URI. */
+/** The editor's commands that code lenses and code actions name. */
 export const COMMANDS = {
   previousRow: "labelwright.previousRow",
   nextRow: "labelwright.nextRow",
   goToRow: "labelwright.goToRow",
   openPreview: "labelwright.openPreview",
   classifyDataset: "labelwright.classifyDataset",
+  addStartToken: "labelwright.addStartToken",
+  editCorrection: "labelwright.editCorrection",
   reload: "labelwright.reload",
 } as const;
 
@@ -27,6 +32,7 @@ export interface Preview {
   readonly row?: RowPosition;
   readonly tokenizer?: string;
   readonly sequences: readonly SequencePreview[];
+  readonly figures: readonly Figure[];
   readonly problems: readonly Pick<Problem, "severity" | "message">[];
 }
 
@@ -37,12 +43,38 @@ export interface TokenizerStatus {
   readonly alignment?: { readonly maxLength: number; readonly startToken: boolean };
 }
 
+/** For each line, what recedes and what stands out. */
+export type Emphasis = readonly {
+  readonly line: number;
+  readonly faint: readonly Span[];
+  readonly edits: readonly Span[];
+}[];
+
+/** A tagged line, with its edits in short; or why there can be none. */
+export type Derived = { readonly line: string; readonly edits: readonly string[] } | { readonly error: string };
+
+export interface Edit {
+  readonly range: Record<"start" | "end", { readonly line: number; readonly character: number }>;
+  readonly newText: string;
+}
+
 /** Each request is about one open document, and answers null for any other. */
 export interface Requests {
   "labelwright/preview": { params: { uri: string; line: number }; result: Preview };
   "labelwright/tokenizer": { params: { uri: string }; result: TokenizerStatus };
   /** Steps wrap around at either end. */
   "labelwright/moveRow": { params: { uri: string; move: { by: number } | { to: number } }; result: RowPosition };
+  "labelwright/emphasis": { params: { uri: string; first: number; last: number }; result: Emphasis };
+  "labelwright/sentences": { params: { uri: string; line: number }; result: { source: string; target: string } };
+  /** The tags that lead to `target`, from a tagged line's words or from a typed sentence. */
+  "labelwright/derive": {
+    params: { uri: string; from: { line: string } | { source: string }; target: string };
+    result: Derived;
+  };
+  "labelwright/fixAll": { params: { uri: string }; result: readonly Edit[] };
+  "labelwright/statistics": { params: { uri: string }; result: Statistics | { error: string } };
+  /** The tags that training reads, most frequent first. */
+  "labelwright/rankedTags": { params: { uri: string }; result: readonly string[] };
 }
 
 /** To the server: forget what was loaded, and what failed to load. */

@@ -1,6 +1,7 @@
 // Between the extension host and its webviews. A webview shows the latest state and asks; it holds no truth.
 
 import type { ClassifiedRow } from "../core/classify/prediction";
+import type { Statistics } from "../core/gector/stats";
 import type { DeviceInUse, JobEnd } from "./inference";
 import type { Preview } from "./server";
 
@@ -13,9 +14,21 @@ export interface PreviewState {
   readonly file: string;
   /** Missing once the file is closed. */
   readonly preview?: Preview;
+  /** The cursor's column, where the record is a line. */
+  readonly cursor?: number;
 }
 
 export type PreviewRequest = { readonly type: "previous-row" | "next-row" | "go-to-row" };
+
+export interface StatisticsState {
+  readonly file: string;
+  /** Missing until the first count is in. */
+  readonly result?: Statistics | { readonly error: string };
+  readonly excluded: readonly string[];
+}
+
+export type StatisticsRequest =
+  { readonly type: "toggle"; readonly tag: string } | { readonly type: "build-vocabulary" | "settings" };
 
 export const PAGE_ROWS = 50;
 

@@ -7,13 +7,13 @@ import { DiagnosticsPublisher } from "./diagnostics";
 import type { OpenDocument } from "./document";
 import { editorDownloads } from "./downloads";
 import { Resources } from "./resources";
-import { TagFile } from "./tag-file";
-import { TemplateFile } from "./template-file";
+import { TagFile } from "./tags/tag-file";
+import { TemplateFile } from "./templates/template-file";
 
 /** The open documents, kept in step with the editor and with the files that they depend on. */
 export class Documents {
-  /** Where a document that is not yet saved is taken to be. */
-  workspaceFolder = process.cwd();
+  /** The workspace's folders. A document that is not yet saved is taken to be in the first. */
+  folders: readonly string[] = [];
   private readonly open = new Map<string, OpenDocument>();
   private readonly resources: Resources;
   private readonly publisher: DiagnosticsPublisher;
@@ -37,6 +37,10 @@ export class Documents {
       this.open.get(uri)?.edit(contentChanges);
       this.announce(uri);
     });
+    connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
+      this.tagFile(uri)?.saved();
+      this.publish(uri);
+    });
     connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
       this.open.get(uri)?.close();
       this.open.delete(uri);
@@ -58,9 +62,18 @@ export class Documents {
     return document instanceof TemplateFile ? document : undefined;
   }
 
+  tagFile(uri: string): TagFile | undefined {
+    const document = this.open.get(uri);
+    return document instanceof TagFile ? document : undefined;
+  }
+
+  tagFiles(): TagFile[] {
+    return [...this.open.values()].filter((document) => document instanceof TagFile);
+  }
+
   private create({ uri, languageId, text }: TextDocumentItem): OpenDocument {
     const parsed = URI.parse(uri);
-    const path = parsed.scheme === "file" ? parsed.fsPath : join(this.workspaceFolder, "Untitled");
+    const path = parsed.scheme === "file" ? parsed.fsPath : join(this.folders[0] ?? process.cwd(), "Untitled");
     if (languageId !== LANGUAGES.template) return new TagFile(uri, path, text, this.resources, () => this.publish(uri));
     return new TemplateFile(uri, path, text, this.resources, () => {
       this.announce(uri);

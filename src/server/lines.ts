@@ -21,7 +21,11 @@ export function replaceItems<T>(list: T[], start: number, removed: number, items
 export class Lines {
   private lines: string[];
 
+  /** The one to write between new lines. */
+  readonly lineBreak: string;
+
   constructor(text: string) {
+    this.lineBreak = LINE_BREAK.exec(text)?.[0] ?? "\n";
     this.lines = text.split(LINE_BREAK);
   }
 

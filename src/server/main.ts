@@ -7,12 +7,15 @@ import {
   type ClientCapabilities,
 } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
-import type { Requests } from "../protocol/server";
-import { codeLenses } from "./code-lens";
 import { Documents } from "./documents";
 import { hover } from "./hover";
-import { inlayHints } from "./inlay-hints";
 import { preview } from "./preview";
+import { answer } from "./requests";
+import { addTagFeatures } from "./tags/features";
+import { tagHover } from "./tags/hover";
+import { tagHints } from "./tags/inlay-hints";
+import { codeLenses } from "./templates/code-lens";
+import { inlayHints } from "./templates/inlay-hints";
 
 const connection = createConnection(ProposedFeatures.all);
 let client: ClientCapabilities = {};
@@ -23,21 +26,27 @@ const documents = new Documents(connection, () => {
   if (client.workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(ignore);
 });
 
+const tagCapabilities = addTagFeatures(connection, documents);
+
 connection.onInitialize(({ capabilities, workspaceFolders }) => {
   client = capabilities;
-  if (workspaceFolders?.[0]) documents.workspaceFolder = URI.parse(workspaceFolders[0].uri).fsPath;
+  documents.folders = workspaceFolders?.map(({ uri }) => URI.parse(uri).fsPath) ?? [];
   return {
     capabilities: {
-      textDocumentSync: TextDocumentSyncKind.Incremental,
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       hoverProvider: true,
       codeLensProvider: {},
       inlayHintProvider: true,
+      ...tagCapabilities,
     },
   };
 });
 
-connection.onHover(async ({ textDocument, position }) => {
-  const record = await documents.get(textDocument.uri)?.recordAt(position.line);
+connection.onHover(async ({ textDocument: { uri }, position }) => {
+  const tagFile = documents.tagFile(uri);
+  const ofTag = tagFile && (await tagHover(tagFile, position));
+  if (ofTag) return ofTag;
+  const record = await documents.get(uri)?.recordAt(position.line);
   return record && hover(record, position);
 });
 
@@ -47,21 +56,16 @@ connection.onCodeLens(async ({ textDocument: { uri } }) => {
 });
 
 connection.languages.inlayHint.on(async ({ textDocument, range }) => {
+  const tagFile = documents.tagFile(textDocument.uri);
+  if (tagFile) return tagHints(tagFile, range);
   const record = await documents.template(textDocument.uri)?.recordAt();
   return (
     record && inlayHints(record).filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line)
   );
 });
 
-function answer<Method extends keyof Requests>(
-  method: Method,
-  handler: (params: Requests[Method]["params"]) => Promise<Requests[Method]["result"]> | undefined,
-): void {
-  connection.onRequest(method, async (params: Requests[Method]["params"]) => (await handler(params)) ?? null);
-}
-
-answer("labelwright/preview", ({ uri, line }) => documents.get(uri)?.recordAt(line).then(preview));
-answer("labelwright/tokenizer", ({ uri }) => documents.get(uri)?.tokenizerStatus());
-answer("labelwright/moveRow", ({ uri, move }) => documents.template(uri)?.moveRow(move));
+answer(connection, "labelwright/preview", ({ uri, line }) => documents.get(uri)?.recordAt(line).then(preview));
+answer(connection, "labelwright/tokenizer", ({ uri }) => documents.get(uri)?.tokenizerStatus());
+answer(connection, "labelwright/moveRow", ({ uri, move }) => documents.template(uri)?.moveRow(move));
 
 connection.listen();

@@ -18,3 +18,11 @@ export function table(header: readonly string[], rows: readonly (readonly string
   const line = (cells: readonly string[]): string => `| ${cells.join(" &emsp; | ")} |`;
   return [line(header), `|${":--|".repeat(header.length)}`, ...rows.map(line)].join("\n");
 }
+
+/** A message, which has names between backticks. */
+export function message(text: string): string {
+  return text
+    .split(/`([^`]+)`/)
+    .map((piece, index) => (index % 2 ? code(piece) : escapeMarkdown(piece)))
+    .join("");
+}

@@ -8,6 +8,7 @@ export function preview({ title, row, tokenizer, input }: CurrentRecord): Previe
     row,
     tokenizer,
     sequences: input.sequences.map(previewOf),
+    figures: input.figures,
     problems: input.problems.map(({ severity, message }) => ({ severity, message })),
   };
 }

@@ -11,6 +11,7 @@ import { loadTokenizer } from "../platform/tokenizers/load";
 /** XLM-R's takes about 300 MB. */
 const MOST_TOKENIZERS = 4;
 const RETRY_AFTER_MS = 15_000;
+const MOST_WATCHED = 200;
 const WATCH_INTERVAL_MS = 1000;
 
 export interface ResourceHost {
@@ -62,7 +63,7 @@ export class Resources {
   async settings(file: string): Promise<FileSettings> {
     for (const candidate of settingsCandidates(file)) this.watch(candidate);
     const settings = await settingsFor(file);
-    if (settings.vocab) this.watch(settings.vocab);
+    for (const path of [settings.vocab, settings.verb_forms]) if (path) this.watch(path);
     return settings;
   }
 
@@ -91,9 +92,17 @@ export class Resources {
 
   /** Polling sees a file that does not exist yet or lies outside the workspace, and needs nothing of the editor. */
   private watch(path: string): void {
-    if (this.watched.has(path)) return;
+    const isWatched = this.watched.delete(path);
     this.watched.add(path);
+    if (isWatched) return;
+    // Each beginning of a path that is being typed comes here, so the longest unused is let go.
+    for (const stale of [...this.watched].slice(0, -MOST_WATCHED)) {
+      unwatchFile(stale);
+      this.watched.delete(stale);
+      this.tables.delete(stale);
+    }
     watchFile(path, { interval: WATCH_INTERVAL_MS, persistent: false }, (now: Stats, before: Stats) => {
+      if (now.isDirectory() && before.isDirectory()) return;
       if (now.mtimeMs === before.mtimeMs && now.size === before.size && now.ino === before.ino) return;
       this.tables.delete(path);
       this.host.changed();

@@ -35,7 +35,10 @@ test("a table needs no settings, and a bad row does not stop the others", async 
     { label: "music", score },
     { label: "weather", score: expect.closeTo(1 - score, 9) },
   ]);
-  expect([code, stderr]).toEqual([1, expect.stringContaining("4 rows, 2 labels, google/flan-t5-small on ")]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringContaining("4 rows, column `Query`, 2 labels, google/flan-t5-small on "),
+  ]);
 });
 
 test.each([

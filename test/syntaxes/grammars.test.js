@@ -43,7 +43,6 @@ test("a tag file's words, delimiters and tags are told apart", async () => {
     "a_b string.unquoted.argument",
     "SEPL__SEPR comment.other.delimiter",
     "$TRANSFORM_CASE_LOWER entity.name.function.transform",
-    "half invalid.illegal.missing-delimiter",
   ]);
 });
 

@@ -12,11 +12,14 @@ export interface ClassificationTask {
   /** As the template names it. */
   readonly model: string;
   readonly labels: readonly Label[];
-  readonly textColumn: string;
+  /** Missing where the prompt names its own fields. */
+  readonly textColumn: string | undefined;
   /** The column whose labels the answers can be compared with. */
   readonly labelColumn: string | undefined;
+  /** A row whose first field is a typed query, and whose others are empty. */
+  rowOf(query: string): Cells;
   /** The row's query, to show beside its answer. */
   queryOf(cells: Cells): string;
-  /** What the model gets, which never holds the row's label. May raise a `Refusal`. */
+  /** What the model gets. May raise a `Refusal`. */
   readonly input: (cells: Cells) => Promise<ModelInput>;
 }

@@ -2,46 +2,72 @@ import { problem, type Problem } from "../problems";
 import { quote } from "../text/phrases";
 import type { Span } from "../text/span";
 
-export const WORD_DELIMITER = "SEPL|||SEPR";
-export const TAG_DELIMITER = "SEPL__SEPR";
 export const START = "$START";
-export const KEEP = "$KEEP";
 
-/** A word with its tags. */
-export interface Item {
+export interface Delimiters {
+  /** Between a word and its tags. */
+  readonly word: string;
+  /** Between two tags. */
+  readonly tag: string;
+}
+
+export const DEFAULT_DELIMITERS: Delimiters = { word: "SEPL|||SEPR", tag: "SEPL__SEPR" };
+
+export interface TaggedWord {
   readonly word: string;
   /** Empty where the delimiter is missing. Training reads the first only. */
   readonly tags: readonly string[];
+}
+
+/** A word with its tags, as it stands in a line. */
+export interface Item extends TaggedWord {
   readonly span: Span;
 }
 
-/** Runs of anything but what Python's `str.split()` splits at, which is not quite JavaScript's `\s`. */
-// eslint-disable-next-line no-control-regex -- Python counts the four separators U+001C to U+001F as white space.
-const ITEMS = /[^\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+/g;
+export interface ParsedLine {
+  readonly items: readonly Item[];
+  readonly problems: readonly Problem[];
+}
+
+/** What Python's `str.split()` splits at, which is not quite JavaScript's `\s`. */
+export const SPACES = "\\t-\\r\\x1c- \\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000";
+const WORDS = new RegExp(`[^${SPACES}]+`, "g");
+
+export function splitWords(text: string): string[] {
+  return text.match(WORDS) ?? [];
+}
 
 export function isBlankLine(text: string): boolean {
-  return text.search(ITEMS) < 0;
+  return text.search(WORDS) < 0;
 }
 
 /** Reads a line as the training code does. A broken item is reported and kept. */
-export function parseLine(text: string): { items: Item[]; problems: Problem[] } {
+export function parseLine(text: string, delimiters: Delimiters): ParsedLine {
   const items: Item[] = [];
   const problems: Problem[] = [];
-  for (const { 0: written, index: start } of text.matchAll(ITEMS)) {
-    const span = { start, end: start + written.length };
-    const [word = "", tagText, extra] = written.split(WORD_DELIMITER);
-    const tags = tagText?.split(TAG_DELIMITER) ?? [];
+  let end = 0;
+  for (const written of splitWords(text)) {
+    const start = text.indexOf(written, end);
+    const span = { start, end: (end = start + written.length) };
+    const at = written.indexOf(delimiters.word);
+    if (at < 0) {
+      items.push({ word: written, tags: [], span });
+      const message = `${quote(written)} has no ${quote(delimiters.word)} and tag, so training stops at this line.`;
+      problems.push(problem("missing-delimiter", span, message));
+      continue;
+    }
+    const word = written.slice(0, at);
+    const extra = written.indexOf(delimiters.word, at + delimiters.word.length);
+    const tagText = written.slice(at + delimiters.word.length, extra < 0 ? undefined : extra);
+    const tags = tagText.includes(delimiters.tag) ? tagText.split(delimiters.tag) : [tagText];
     items.push({ word, tags, span });
 
-    if (tagText === undefined) {
-      const message = `${quote(word)} has no \`${WORD_DELIMITER}\` and tag, so training stops at this line.`;
-      problems.push(problem("missing-delimiter", span, message));
-    } else if (extra !== undefined) {
-      const message = `${quote(word)} is followed by a second \`${WORD_DELIMITER}\`, and what stands after that is lost. Is a space missing?`;
+    if (extra >= 0) {
+      const message = `${quote(word)} is followed by a second ${quote(delimiters.word)}, and what stands after that is lost. Is a space missing?`;
       problems.push(problem("extra-delimiter", span, message));
     } else if (tags.includes("")) {
       problems.push(
-        problem("empty-tag", span, `${quote(word)} has an empty tag. Write \`${KEEP}\` to leave it as it is.`),
+        problem("empty-tag", span, `${quote(word)} has an empty tag. Write \`$KEEP\` to leave it as it is.`),
       );
     } else if (word === "") {
       problems.push(problem("empty-word", span, `The tag ${quote(tagText)} has no word before it, so it is lost.`));
@@ -50,9 +76,49 @@ export function parseLine(text: string): { items: Item[]; problems: Problem[] } 
   return { items, problems };
 }
 
+/** Where each of an item's tags stands. */
+export function tagSpans({ word, tags, span }: Item, delimiters: Delimiters): Span[] {
+  let start = span.start + word.length + delimiters.word.length;
+  return tags.map((tag) => {
+    const own = { start, end: start + tag.length };
+    start = own.end + delimiters.tag.length;
+    return own;
+  });
+}
+
+/** The item and the tag at a cursor, which may stand just after either. `tag` is -1 on the word. */
+export function itemAt(
+  items: readonly Item[],
+  offset: number,
+  delimiters: Delimiters,
+): { index: number; item: Item; tag: number } | undefined {
+  const index = items.findIndex(({ span }) => span.start <= offset && offset <= span.end);
+  const item = items[index];
+  return (
+    item && {
+      index,
+      item,
+      tag: tagSpans(item, delimiters).findIndex(({ start, end }) => start <= offset && offset <= end),
+    }
+  );
+}
+
+export function formatLine(words: readonly TaggedWord[], delimiters: Delimiters): string {
+  let line = "";
+  for (const { word, tags } of words) {
+    line += (line && " ") + word + delimiters.word + (tags.length === 1 ? tags[0] : tags.join(delimiters.tag));
+  }
+  return line;
+}
+
+/** The words of the faulty sentence. */
+export function sourceOf(words: readonly TaggedWord[]): string[] {
+  return words.slice(words[0]?.word === START ? 1 : 0).flatMap(({ word }) => word || []);
+}
+
 /** Whether a file that starts like this is a tag file, rather than prose that mentions the delimiter. */
-export function looksLikeTagFile(start: string): boolean {
-  const { items } = parseLine(start);
+export function looksLikeTagFile(start: string, delimiters = DEFAULT_DELIMITERS): boolean {
+  const { items } = parseLine(start, delimiters);
   const tagged = items.filter(({ tags }) => tags[0]).length;
   return tagged > 0 && tagged * 2 >= items.length;
 }

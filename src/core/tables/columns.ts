@@ -17,7 +17,11 @@ function firstNamed(columns: readonly string[], names: readonly string[]): strin
   return names.map((name) => findColumn(columns, name)).find((column) => column !== undefined);
 }
 
-/** A column with a usual name for text, or else the one with the most words. */
+export function isUsualName(name: string): boolean {
+  return [TEXT_NAMES, LABEL_NAMES].some((names) => names.includes(name.trim().toLowerCase()));
+}
+
+/** A column with a usual name for text, or else the one with the most words that is not named like labels. */
 export function guessTextColumn(sample: readonly Cells[], except?: string): string | undefined {
   const columns = columnsOf(sample).filter((column) => column !== except);
   const size = (column: string): number =>
@@ -25,7 +29,8 @@ export function guessTextColumn(sample: readonly Cells[], except?: string): stri
       const text = cellText(cells, column);
       return sum + text.split(/\s+/).length + text.length / 10;
     }, 0);
-  return firstNamed(columns, TEXT_NAMES) ?? columns.sort((a, b) => size(b) - size(a))[0];
+  const unnamed = columns.filter((column) => !isUsualName(column));
+  return firstNamed(columns, TEXT_NAMES) ?? unnamed.sort((a, b) => size(b) - size(a))[0];
 }
 
 /** A column with a usual name for labels, or else the only one whose values repeat. */

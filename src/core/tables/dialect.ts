@@ -1,4 +1,5 @@
 import type { Line } from "../text/lines";
+import { isUsualName } from "./columns";
 import { DelimitedParser } from "./delimited";
 
 export interface Dialect {
@@ -38,8 +39,12 @@ function fit(lines: readonly Line[], delimiter: string): (Dialect & { share: num
     return [{ cells, line, index, agreeing: asWideAs(index), below: records.length - index - 1 }];
   });
   const [first] = headers;
+  const usualNames = (cells: readonly string[] = []): number => cells.filter(isUsualName).length;
+  const named = headers.find(({ cells }) => usualNames(cells) > 1 && usualNames(first?.cells) === 0);
   // A title may hold the separator by chance; the rows below it then have another width.
-  const header = first?.agreeing === 0 ? (headers.find(({ agreeing }) => agreeing > 1) ?? first) : first;
+  const header = named ?? (first?.agreeing === 0 ? (headers.find(({ agreeing }) => agreeing > 1) ?? first) : first);
+  if (header && header.index > 0 && usualNames(header.cells) === 0 && usualNames(records[0]?.cells) === 1)
+    return undefined;
   if (!header) return undefined;
   // Below a lone name, sentences with commas are the rows of a one-column table, not a header and its rows.
   const looksLikeNames = header.cells.every((cell) => cell.length <= 64 && !/^\s|[?!.]$/.test(cell));

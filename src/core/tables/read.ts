@@ -2,6 +2,7 @@ import { Failure } from "../problems";
 import { JsonError, parseJson } from "../python/json";
 import { typeName, type Value } from "../python/value";
 import { splitLines, type Line } from "../text/lines";
+import { peek } from "../text/peek";
 import { count, number, quote } from "../text/phrases";
 import { DelimitedParser, type DelimitedRecord } from "./delimited";
 import { detectDialect, isBlank } from "./dialect";
@@ -13,37 +14,26 @@ const SAMPLE_LINES = 200;
 type Content = { cells: Cells } | { error: string };
 
 /** Streams the rows of CSV, TSV, JSON Lines or a JSON array. The content decides which; the name only breaks ties. */
-export async function* readRows(chunks: AsyncIterable<string>, fileName: string): AsyncGenerator<Row> {
+export async function* readRows(
+  chunks: AsyncIterable<string>,
+  fileName: string,
+  note?: (message: string) => void,
+): AsyncGenerator<Row> {
   const [start, text] = await peek(chunks, (seen) => seen.join("").trim().length > 20);
   const opening = start.join("").trimStart();
+  if (/^\{[ \t]*[\r\n]/.test(opening)) {
+    throw new Failure(
+      "It holds one JSON object over several lines. Rows must be an array of objects, or one object a line.",
+    );
+  }
   const isJsonLines = /\.(jsonl|ndjson)$/i.test(fileName);
   const contents = (isJsonLines ? /^\[\s*\{/ : /^\[\s*[{"\]]/).test(opening)
     ? jsonContents(splitJsonArray(text))
     : isJsonLines || /^\{\s*["}]/.test(opening)
       ? jsonContents(splitLines(text))
-      : delimitedContents(splitLines(text), /\.(tsv|tab)$/i.test(fileName) ? "\t" : ",");
+      : delimitedContents(splitLines(text), /\.(tsv|tab)$/i.test(fileName) ? "\t" : ",", note);
   let rowNumber = 0;
   for await (const content of contents) yield { number: ++rowNumber, ...content };
-}
-
-/** Reads until `enough`, and returns what it read together with the whole stream. */
-async function peek<T>(source: AsyncIterable<T>, enough: (seen: T[]) => boolean): Promise<[T[], AsyncIterable<T>]> {
-  const iterator = source[Symbol.asyncIterator]();
-  const seen: T[] = [];
-  while (!enough(seen)) {
-    const next = await iterator.next();
-    if (next.done) break;
-    seen.push(next.value);
-  }
-  async function* whole(): AsyncGenerator<T> {
-    try {
-      yield* seen;
-      yield* { [Symbol.asyncIterator]: () => iterator };
-    } finally {
-      await iterator.return?.();
-    }
-  }
-  return [seen, whole()];
 }
 
 async function* jsonContents(
@@ -73,11 +63,16 @@ function jsonContent(text: string, line: number): Content {
 async function* delimitedContents(
   batches: AsyncIterable<Line[]>,
   expected: string,
+  note: ((message: string) => void) | undefined,
 ): AsyncGenerator<Content & { line: number }> {
   const [sample, all] = await peek(batches, (seen) => seen.flat().length >= SAMPLE_LINES);
   const { delimiter, headerLine } = detectDialect(sample.flat().slice(0, SAMPLE_LINES), expected);
   const parser = new DelimitedParser(delimiter);
   let header: string[] | undefined;
+  const title = sample
+    .flat()
+    .find((line) => line.number < headerLine && /[\p{L}\p{N}]/u.test(line.text) && !/^"?sep=/i.test(line.text));
+  if (title) note?.(`${quote(title.text)} is taken for a title, and line ${number(headerLine)} for the header.`);
 
   function* contents(records: DelimitedRecord[]): Generator<Content & { line: number }> {
     for (const record of records) {
@@ -85,6 +80,11 @@ async function* delimitedContents(
         if (!header) throw new Failure(`The header cannot be read. ${record.error}`);
         yield record;
       } else if (!isBlank(record.cells)) {
+        if (delimiter === "\t" && record.cells.some((cell) => /\t.*\r?\n/.test(cell))) {
+          note?.(
+            `Quotes join line ${number(record.line)} and the next into one row, as they do in Python. Is a quote stray?`,
+          );
+        }
         if (header) yield { line: record.line, ...nameCells(header, record.cells, record.line) };
         else header = checkHeader(record.cells, record.line);
       }

@@ -10,6 +10,12 @@ export function count(value: number, noun: string): string {
   return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
+export function percent(part: number, whole: number): string {
+  const share = whole === 0 ? 0 : (100 * part) / whole;
+  // Rounding must not hide the one line in a million.
+  return share > 0 && share < 0.05 ? "<0.1%" : share < 100 && share >= 99.95 ? ">99.9%" : `${share.toFixed(1)}%`;
+}
+
 export function megabytes(bytes: number): string {
   return `${bytes < 1e7 ? (bytes / 1e6).toFixed(1) : number(Math.round(bytes / 1e6))} MB`;
 }

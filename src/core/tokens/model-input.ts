@@ -65,12 +65,25 @@ export interface Sequence {
   readonly rule?: string;
 }
 
-/** A result that is not a row of tokens. */
-export interface Figure {
-  readonly shape: "list";
-  readonly name: string;
-  readonly values: readonly string[];
+export interface Cell {
+  readonly text: string;
+  /** The model never gets it. */
+  readonly isLost?: boolean;
+  readonly isFaint?: boolean;
 }
+
+export interface Column {
+  readonly source: Span;
+  readonly isChanged: boolean;
+  /** What it has in each of the figure's rows. */
+  readonly cells: readonly (readonly Cell[])[];
+}
+
+/** A result that is not a row of tokens. */
+export type Figure = { readonly name: string } & (
+  | { readonly shape: "list"; readonly values: readonly string[] }
+  | { readonly shape: "columns"; readonly rows: readonly string[]; readonly columns: readonly Column[] }
+);
 
 export interface ModelInput {
   /** None where the record cannot be processed; an error in `problems` then says why. */

@@ -13,7 +13,7 @@ import { modelChoices, pick, typedModel, type Choice } from "../pick";
 
 const RECENT_LABELS = "recentLabels";
 
-const MODELS = {
+export const MODELS = {
   "google/flan-t5-small": "308 MB, the fastest",
   "google/flan-t5-base": "990 MB, more accurate",
 };

@@ -6,13 +6,12 @@ import { settingsFor } from "../../platform/settings";
 import type { ClassifyJob, DeviceChoice } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
 import { uriOf, type Target } from "../commands";
-import { pick, type Choice } from "../pick";
+import { pickFile } from "../pick";
 import { pathOf } from "../save-setting";
 import { pickLabels } from "./choices";
 import { ClassifyPanel } from "./panel";
 
-const EXTENSIONS = ["csv", "tsv", "jsonl", "ndjson", "lwprompt"];
-const MOST_FILES_OFFERED = 200;
+const DATASETS = "**/*.{csv,tsv,jsonl,ndjson,lwprompt}";
 
 type Subject = Pick<ClassifyJob, "file" | "template" | "queries" | "overrides">;
 
@@ -40,7 +39,7 @@ export class Classifications {
     }
 
     const file = pathOf(editor?.document.uri) ?? join(homedir(), "Untitled");
-    const template = editor && intentTemplate(editor.document);
+    const template = editor && isIntentTemplate(editor.document) ? editor.document.getText() : undefined;
     const hasLabels = template !== undefined || (await settingsFor(file)).labels !== undefined;
     const labels = hasLabels ? undefined : await pickLabels(this.context.workspaceState);
     if (hasLabels || labels) this.start("", { file, template, queries, overrides: { labels } });
@@ -48,9 +47,9 @@ export class Classifications {
 
   async classifyDataset(target: Target): Promise<void> {
     const active = vscode.window.activeTextEditor?.document;
-    const isDataset =
-      active && (intentTemplate(active) !== undefined || /\.(csv|tsv|jsonl|ndjson)$/i.test(active.uri.path));
-    const uri = uriOf(target) ?? (isDataset ? active.uri : await pickDataset());
+    const isDataset = active && (isIntentTemplate(active) || /\.(csv|tsv|jsonl|ndjson)$/i.test(active.uri.path));
+    const uri =
+      uriOf(target) ?? (isDataset ? active.uri : await pickFile("The table or intent template to classify", DATASETS));
     if (!uri) return;
     const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
     const file = pathOf(uri) ?? join(homedir(), "Untitled");
@@ -84,24 +83,6 @@ export class Classifications {
   }
 }
 
-function intentTemplate(document: vscode.TextDocument): string | undefined {
-  const text = document.languageId === LANGUAGES.template ? document.getText() : "";
-  return /^kind:\s*["']?intent\b/im.test(text) ? text : undefined;
-}
-
-async function pickDataset(): Promise<vscode.Uri | undefined> {
-  const found = await vscode.workspace.findFiles(
-    `**/*.{${EXTENSIONS.join()}}`,
-    "**/{node_modules,.*}/**",
-    MOST_FILES_OFFERED,
-  );
-  const choices: Choice<vscode.Uri>[] = found
-    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri), choose: () => uri }))
-    .sort((a, b) => a.label.localeCompare(b.label));
-  const filters = { "Tables and templates": [...EXTENSIONS, "json"], "All files": ["*"] };
-  const browse = {
-    label: "$(folder-opened) Another file…",
-    choose: async () => (await vscode.window.showOpenDialog({ filters }))?.[0],
-  };
-  return pick("The table or intent template to classify", [...choices, browse]);
+export function isIntentTemplate(document: vscode.TextDocument): boolean {
+  return document.languageId === LANGUAGES.template && /^kind:\s*["']?intent\b/im.test(document.getText());
 }

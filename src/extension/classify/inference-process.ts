@@ -25,6 +25,7 @@ export class InferenceProcess {
 
   /** One job at a time. It always resolves, also when the process dies. */
   run(job: ClassifyJob, signal: AbortSignal, onEvent: (event: JobEvent | DownloadEvent) => void): Promise<JobEnd> {
+    if (signal.aborted) return Promise.resolve({ type: "cancelled" });
     clearTimeout(this.timer);
     const child = (this.child ??= this.start());
     return new Promise((resolve) => {

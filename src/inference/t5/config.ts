@@ -19,6 +19,7 @@ const schema = z.object({
   layer_norm_epsilon: z._default(z.number(), 1e-6),
   feed_forward_proj: z.optional(z.enum(["relu", "gelu", "gelu_new", "gated-relu", "gated-gelu", "gated-gelu_new"])),
   decoder_start_token_id: z.nullish(z.int()),
+  eos_token_id: z.catch(z.int(), 1),
   tie_word_embeddings: z.optional(z.boolean()),
   scale_decoder_outputs: z.optional(z.boolean()),
 });

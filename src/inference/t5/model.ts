@@ -26,13 +26,15 @@ export interface LabelScorer {
 
 export interface T5Model {
   readonly device: DeviceInUse;
+  readonly weightFiles: readonly string[];
   scorerFor(labels: readonly Label[]): LabelScorer;
   release(): Promise<void>;
 }
 
 export async function loadT5(files: ModelFiles, choice: DeviceChoice): Promise<T5Model> {
   const config = await readT5Config(files);
-  const model = buildT5Graph(config, await openCheckpoint(files));
+  const checkpoint = await openCheckpoint(files);
+  const model = buildT5Graph(config, checkpoint);
   const { session, device } = await placeModel(choice, (name) => openSession(model, name), probeFeeds(config));
 
   function fault(ids: readonly number[]): string | undefined {
@@ -43,7 +45,7 @@ export async function loadT5(files: ModelFiles, choice: DeviceChoice): Promise<T
 
   function scorerFor(labels: readonly Label[]): LabelScorer {
     for (const { name, ids } of labels) {
-      const cause = fault(ids);
+      const cause = ids.at(-1) === config.eos_token_id ? fault(ids) : `the tokenizer is not that of ${files.name}.`;
       if (cause) throw new Failure(`The label ${quote(name)} cannot be generated: ${cause}`);
     }
     const trie = buildTrie(labels, config.startToken);
@@ -66,7 +68,8 @@ export async function loadT5(files: ModelFiles, choice: DeviceChoice): Promise<T
     };
   }
 
-  return { device, scorerFor, release: () => session.release() };
+  const weightFiles = [...new Set([...checkpoint.values()].map(({ file }) => file))];
+  return { device, weightFiles, scorerFor, release: () => session.release() };
 }
 
 /** A batch of the usual size, of arbitrary tokens, to try a device with. */

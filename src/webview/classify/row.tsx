@@ -1,13 +1,9 @@
 import type { JSX } from "preact";
 import type { ClassifiedRow, Prediction } from "../../core/classify/prediction";
-import { head, number } from "../../core/text/phrases";
+import { head, number, percent } from "../../core/text/phrases";
 import { Icon, Message } from "../controls";
 
 const MOST_QUERY_CHARACTERS = 2000;
-
-function percent(score: number): string {
-  return score < 0.0005 ? "<0.1%" : `${(100 * score).toFixed(1)}%`;
-}
 
 export function RowView({ row }: { row: ClassifiedRow }): JSX.Element {
   const agrees = "label" in row && row.given.includes(row.label);
@@ -53,7 +49,7 @@ function Ranking({ prediction }: { prediction: Prediction }): JSX.Element {
           <span class="label" dir="auto" title={label}>
             {label}
           </span>
-          <span class="score">{percent(score)}</span>
+          <span class="score">{percent(score, 1)}</span>
         </li>
       ))}
     </ol>

@@ -3,13 +3,14 @@ import { useState } from "preact/hooks";
 import type { PreviewRequest, PreviewState } from "../../protocol/webview";
 import { IconButton, Notice } from "../controls";
 import { startPage, type PageProps } from "../host";
+import { FigureView } from "./figure";
 import "./preview.css";
 import { fieldColours, SequenceView, SPELLINGS, type Spelling } from "./sequence";
 
-function PreviewPage({ state: { file, preview }, ask }: PageProps<PreviewState, PreviewRequest>): JSX.Element {
+function PreviewPage({ state: { file, preview, cursor }, ask }: PageProps<PreviewState, PreviewRequest>): JSX.Element {
   const [spelling, setSpelling] = useState<Spelling>("text");
   if (!preview) return <p class="empty">Open a tag file or a template to see what the model gets.</p>;
-  const { title, row, tokenizer, problems, sequences } = preview;
+  const { title, row, tokenizer, problems, sequences, figures } = preview;
   const colours = fieldColours(sequences);
   return (
     <>
@@ -37,6 +38,9 @@ function PreviewPage({ state: { file, preview }, ask }: PageProps<PreviewState, 
       </header>
       {problems.map(({ severity, message }, index) => (
         <Notice key={index} severity={severity} text={message} />
+      ))}
+      {figures.map((figure) => (
+        <FigureView key={figure.name} figure={figure} cursor={cursor} />
       ))}
       {sequences.map((sequence) => (
         <SequenceView key={sequence.name} sequence={sequence} spelling={spelling} colours={colours} />

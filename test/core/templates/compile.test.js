@@ -114,7 +114,7 @@ test("an intent prompt of the user's own has the labels and the row, and says wh
 test.each([
   ["---\nkind: query\ntokenizer: old # why\n---\n", "---\nkind: query\ntokenizer: new/one # why\n---\n"],
   ["---\nkind: query\ntokenizer:\n---\n", "---\nkind: query\ntokenizer: new/one\n---\n"],
-  ["---\nkind: intent\nmodel: t5\n---\n", "---\ntokenizer: new/one\nkind: intent\nmodel: t5\n---\n"],
+  ["---\nkind: intent\nmodel: t5\n---\n", "---\nkind: intent\nmodel: new/one\n---\n"],
 ])("choosing a tokenizer edits only that setting: %j", (before, after) => {
   const { span, text } = tokenizerEdit(before, "new/one");
   expect(before.slice(0, span.start) + text + before.slice(span.end)).toBe(after);

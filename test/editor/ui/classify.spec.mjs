@@ -14,7 +14,7 @@ test("Classify Dataset ranks the labels for each row, and names the model and th
   const row = webview.locator(".row", { hasText: "Play some quiet piano music" });
   await expect(row.locator(".chosen .label")).toHaveText("music");
   expect((await row.locator(".label").allTextContents()).sort()).toEqual(LABELS);
-  const scores = (await row.locator(".score").allTextContents()).map((text) => parseFloat(text) || 0);
+  const scores = (await row.locator(".score").allTextContents()).map((text) => parseFloat(text.replace(">", "")) || 0);
   expect(scores.reduce((sum, score) => sum + score)).toBeCloseTo(100, 0);
   await editor.screenshots("classification");
 });

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { labelSetOf, labelsIn, MAX_LABELS, parseLabelList } from "../../classify/labels";
-import { located, Refusal } from "../../problems";
+import { located, problem, Refusal } from "../../problems";
 import { DEFAULT_MODEL } from "../../settings";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn } from "../../tables/columns";
 import { findColumn, noSuchColumn, type Cells } from "../../tables/row";
@@ -58,6 +58,15 @@ export const intentKind: Kind<typeof schema> = {
     for (const found of labelProblems(labels, tokenizer, labelsSpan)) context.report(found);
 
     const rowFields = prompt.format.filter(isRowField);
+    const leak = rowFields.find(({ name }) => labelColumn !== undefined && findColumn([labelColumn], name));
+    if (leak)
+      context.report(
+        problem(
+          "label-in-prompt",
+          leak.source,
+          `${quote(leak.name)} is the label column, so the model is shown the answer.`,
+        ),
+      );
     const queryOf = (cells: Cells): string =>
       rowFields.map(({ name }) => cellText(cells, findColumn(cells.keys(), name) ?? name)).join("\n");
     const textOfLabel = new Map(labels.map(({ name, text }) => [name, text]));
@@ -93,7 +102,8 @@ export const intentKind: Kind<typeof schema> = {
       task: {
         model: settings.model,
         labels,
-        textColumn: rowFields[0]?.name ?? textColumn,
+        textColumn: ownPrompt ? undefined : textColumn,
+        rowOf: (query) => new Map(rowFields.map(({ name }) => [name, name === rowFields[0]?.name ? query : ""])),
         labelColumn,
         queryOf,
         async input(cells) {
@@ -113,7 +123,20 @@ async function chooseColumns(
   settings: IntentSettings,
   context: KindContext,
 ): Promise<{ textColumn: string; labelColumn: string | undefined }> {
-  const sample = settings.data === undefined ? [] : await context.fromTable((table) => table.sample());
+  // A table that cannot be read is reported when its rows are wanted, which typed queries never do.
+  const sample = await context
+    .fromTable((table) => table.sample())
+    .catch((error: unknown) => {
+      if (error instanceof Refusal && (settings.labels !== undefined || settings.data === undefined)) return [];
+      throw error;
+    });
+  if (sample.length === 0 && settings.labels === undefined && settings.data !== undefined) {
+    throw new Refusal(
+      "data-unavailable",
+      context.source.valueSpan(["data"]),
+      `${settings.data} has no rows that can be read.`,
+    );
+  }
   const columns = columnsOf(sample);
   const named = (key: "text_column" | "label_column"): string | undefined => {
     const name = settings[key];

@@ -2,7 +2,7 @@ import { problem, Refusal, type Problem } from "../../problems";
 import type { Field, FormatString } from "../../python/format-string";
 import type { Cells } from "../../tables/row";
 import { count, number, quote } from "../../text/phrases";
-import type { Span } from "../../text/span";
+import { textOf, type Span } from "../../text/span";
 import type { ModelInput, Part, Sequence } from "../../tokens/model-input";
 import { attentionMask, fitToBudget, roomWithin, textTokens, type PartedText } from "../../tokens/sequence";
 import type { Tokenizer } from "../../tokens/tokenizer";
@@ -59,14 +59,37 @@ export async function promptInput(prompt: IntentPrompt, row: Cells): Promise<Mod
   const sequence: Sequence = { name: "input", idsKey: "input_ids", source, ...fitted, tracks };
   const problems = [
     ...cutProblems(prompt, sequence),
+    ...spellingProblems(tokenizer, sequence),
     ...fillWarnings(format, cells),
     ...controlTokenWarnings(tokenizer, sequence, sequence.tokens),
   ];
   return { sequences: [sequence], figures: [], problems };
 }
 
+function isQuery({ kind, name }: Part): boolean {
+  return kind === "field" && name !== LABELS_FIELD;
+}
+
+/** T5's vocabulary has no Chinese, for one: every such query is the same unknown token. */
+function spellingProblems(tokenizer: Tokenizer, { tokens, text }: Sequence): Problem[] {
+  const query = tokens.flatMap(({ id, piece, origin }) =>
+    origin.kind === "text" && isQuery(origin.part) ? { id, piece, ...origin } : [],
+  );
+  const unknown = query.find(({ id }) => id === tokenizer.unknownId);
+  if (!unknown) return [];
+  const cause = `${tokenizer.name} cannot spell ${quote(textOf(text, unknown.span).trim())}`;
+  return query.some(({ id, piece }) => id !== tokenizer.unknownId && /[\p{L}\p{N}]/u.test(piece))
+    ? [problem("unknown-token", unknown.part.source, `${cause}, and sees an unknown token there.`)]
+    : [
+        problem(
+          "unreadable-query",
+          unknown.part.source,
+          `${cause}, and sees no word of the query. Use a model for its language.`,
+        ),
+      ];
+}
+
 function cutProblems({ labelsSpan }: IntentPrompt, { tokens, dropped, budget, needed }: Sequence): Problem[] {
-  const isQuery = (part: Part): boolean => part.kind === "field" && part.name !== LABELS_FIELD;
   const seesQuery = tokens.some(({ origin }) => origin.kind === "text" && isQuery(origin.part));
   const need = `The input needs ${count(needed, "token")} of ${number(budget)}`;
   if (!seesQuery && dropped.some(({ part }) => isQuery(part))) {

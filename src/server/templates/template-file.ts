@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Diagnostic, TextDocumentContentChangeEvent } from "vscode-languageserver";
-import { Failure, problem, Refusal, type Problem } from "../core/problems";
-import type { Table } from "../core/tables/table";
+import { applyRules, Failure, problem, Refusal, type Problem } from "../../core/problems";
+import type { Table } from "../../core/tables/table";
 import {
   compileTemplate,
   dataSpan,
@@ -11,16 +11,17 @@ import {
   tokenizerKey,
   type Template,
   type TemplateHost,
-} from "../core/templates/compile";
-import { number } from "../core/text/phrases";
-import { orRefused, refused, type ModelInput } from "../core/tokens/model-input";
-import { resolvePath } from "../platform/files";
-import { templateDefaults } from "../platform/template-host";
-import type { Requests, RowPosition, TokenizerStatus } from "../protocol/server";
-import { diagnosticOf } from "./diagnostics";
-import type { CurrentRecord, OpenDocument } from "./document";
-import { inText, Lines, type Placement } from "./lines";
-import type { Resources } from "./resources";
+} from "../../core/templates/compile";
+import { number } from "../../core/text/phrases";
+import { orRefused, refused, type ModelInput } from "../../core/tokens/model-input";
+import { resolvePath } from "../../platform/files";
+import { templateDefaults } from "../../platform/template-host";
+import type { Requests, RowPosition, TokenizerStatus } from "../../protocol/server";
+import { diagnosticOf } from "../diagnostics";
+import type { CurrentRecord, OpenDocument } from "../document";
+import { Latest } from "../latest";
+import { inText, Lines, type Placement } from "../lines";
+import type { Resources } from "../resources";
 
 /** A name that is still being typed is not looked up on the hub. */
 const QUIET_MS = 700;
@@ -40,7 +41,7 @@ export interface TemplateRecord extends CurrentRecord {
 export class TemplateFile implements OpenDocument {
   private readonly lines: Lines;
   private compiled?: Promise<Compiled>;
-  private record?: Promise<TemplateRecord>;
+  private readonly record = new Latest(() => this.render());
   private row = 1;
   private editedAt = 0;
   private counting?: Table;
@@ -62,19 +63,16 @@ export class TemplateFile implements OpenDocument {
   }
 
   invalidate(): void {
-    this.compiled = this.record = undefined;
+    this.compiled = undefined;
+    this.record.reset();
   }
 
   close(): void {
     this.counting = undefined;
   }
 
-  async recordAt(): Promise<TemplateRecord> {
-    for (;;) {
-      const pending = (this.record ??= this.render());
-      const record = await pending;
-      if (this.record === pending) return record;
-    }
+  recordAt(): Promise<TemplateRecord> {
+    return this.record.get();
   }
 
   async moveRow(move: Requests["labelwright/moveRow"]["params"]["move"]): Promise<RowPosition> {
@@ -83,7 +81,8 @@ export class TemplateFile implements OpenDocument {
     const wrapped = total && "by" in move ? ((((wanted - 1) % total) + total) % total) + 1 : wanted;
     const row = Math.max(1, Math.min(wrapped, total ?? Infinity));
     if (row !== this.row) {
-      [this.row, this.record] = [row, undefined];
+      this.row = row;
+      this.record.reset();
       this.changed();
     }
     return { number: row, total };
@@ -91,13 +90,13 @@ export class TemplateFile implements OpenDocument {
 
   async diagnostics(): Promise<Diagnostic[]> {
     const { input, template, placement, row } = await this.recordAt();
-    return input.problems.map((found) => {
-      const isOfRow = row && !template.problems.includes(found);
-      return diagnosticOf(
-        isOfRow ? { ...found, message: `Row ${number(row.number)}: ${found.message}` } : found,
-        placement,
-      );
-    });
+    const problems = input.problems.map((found) =>
+      row && !template.problems.includes(found)
+        ? { ...found, message: `Row ${number(row.number)}: ${found.message}` }
+        : found,
+    );
+    const settings = await this.resources.settings(this.path).catch(() => undefined);
+    return applyRules(problems, settings?.rules ?? {}).map((found) => diagnosticOf(found, placement));
   }
 
   async tokenizerStatus(): Promise<TokenizerStatus> {
@@ -165,7 +164,7 @@ export class TemplateFile implements OpenDocument {
       this.counting = table;
       void counted.then(() => {
         if (this.counting !== table) return;
-        this.record = undefined;
+        this.record.reset();
         this.changed();
       });
     }

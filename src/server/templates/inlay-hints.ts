@@ -1,9 +1,9 @@
 import type { InlayHint } from "vscode-languageserver";
-import { countCharacters } from "../core/text/offsets";
-import { count, head, tail, visible } from "../core/text/phrases";
-import { textOf } from "../core/text/span";
-import type { Dropped, Part, Sequence } from "../core/tokens/model-input";
-import type { CurrentRecord } from "./document";
+import { countCharacters } from "../../core/text/offsets";
+import { count, head, tail, visible } from "../../core/text/phrases";
+import { textOf } from "../../core/text/span";
+import type { Dropped, Part, Sequence } from "../../core/tokens/model-input";
+import type { CurrentRecord } from "../document";
 
 /** Beside each field, the row's value and the place where it is cut. */
 export function inlayHints({ input, placement }: CurrentRecord): InlayHint[] {

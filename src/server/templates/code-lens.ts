@@ -1,9 +1,9 @@
 import type { CodeLens } from "vscode-languageserver";
-import { head, visible } from "../core/text/phrases";
-import type { Span } from "../core/text/span";
-import { refusalOf } from "../core/tokens/model-input";
-import { summarize } from "../core/tokens/summary";
-import { COMMANDS } from "../protocol/server";
+import { head, visible } from "../../core/text/phrases";
+import type { Span } from "../../core/text/span";
+import { refusalOf } from "../../core/tokens/model-input";
+import { summarize } from "../../core/tokens/summary";
+import { COMMANDS } from "../../protocol/server";
 import type { TemplateRecord } from "./template-file";
 
 /** At the end of the settings, the current row. At each sequence, what its budget does to that row. */

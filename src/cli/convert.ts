@@ -1,0 +1,53 @@
+import { Option, type Command } from "commander";
+import { FORMS, type Conversion } from "../core/gector/convert";
+import { UNITS } from "../core/gector/sentence";
+import { Failure } from "../core/problems";
+import { convertFiles, type ConversionInput } from "../platform/convert";
+import { openDialect } from "../platform/tag-project";
+import { choice } from "./options";
+import { Failures } from "./records";
+import { tagSettings, withDelimiterOptions, withVerbOption, type TagFlags } from "./tag-options";
+import { say, withOutput } from "./terminal";
+
+interface Flags extends TagFlags, Omit<Conversion, "to"> {
+  to?: Conversion["to"];
+  source?: string;
+  target?: string;
+}
+
+export function addConvert(program: Command): void {
+  withDelimiterOptions(withVerbOption(program.command("convert")))
+    .description("convert between parallel text, tag files and M2")
+    .argument("[file]", "a tag file or an M2 file, or - for standard input")
+    .option("--source <file>", "faulty sentences, one a line")
+    .option("--target <file>", "their corrections, on the same lines")
+    .addOption(new Option("--to <form>", "what to print (default: gector)").choices(FORMS))
+    .addOption(choice("--by <unit>", "auto takes Chinese, Japanese and Thai without spaces by character", UNITS))
+    .option("--annotator <id>", "the only annotator to read from M2, or the one to write (default: all, and 0)")
+    .option("--passes", "split each line into successive lines of one tag a word", false)
+    .action(async (file: string | undefined, flags: Flags) => {
+      process.exitCode = await convert(inputOf(file, flags), { ...flags, to: flags.to ?? "gector" }, flags);
+    });
+}
+
+function inputOf(file: string | undefined, { source, target, to = "gector", passes }: Flags): ConversionInput {
+  if (passes && to !== "gector") throw new Failure("--passes goes with --to gector.");
+  if (file !== undefined && source === undefined && target === undefined) return { file };
+  if (file === undefined && source !== undefined && target !== undefined) return { source, target };
+  throw new Failure("Give either one tag file or M2 file, or both --source and --target.");
+}
+
+async function convert(input: ConversionInput, conversion: Conversion, flags: TagFlags): Promise<number> {
+  const name = "file" in input ? input.file : input.source;
+  const dialect = await openDialect({ ...(await tagSettings(name, flags)), vocab: undefined });
+  const failures = new Failures("pair");
+  let total = 0;
+  await withOutput(async (output) => {
+    for await (const batch of convertFiles(input, conversion, dialect, say)) {
+      total += batch.length;
+      for (const { line, error } of batch) if (error) failures.add(`${name}:${line}`, error);
+      await output.write(batch.map(({ text }) => text).join(""));
+    }
+  });
+  return failures.exitCode(total);
+}

@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import { Tally, type Frequencies, type Statistics } from "../core/gector/stats";
+import { count, number, percent, visible } from "../core/text/phrases";
+import { readTagFile } from "../platform/tag-files";
+import { delimitersOf, readVocabulary } from "../platform/tag-project";
+import { choice } from "./options";
+import { encoderFor, tagSettings, withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
+import { EXIT, say, withOutput } from "./terminal";
+
+const TAGS_IN_TEXT = 20;
+
+interface Flags extends TagFlags {
+  exclude?: string[];
+  format: "text" | "json";
+}
+
+export function addStats(program: Command): void {
+  withDelimiterOptions(withTokenizerOptions(program.command("stats")))
+    .description("count a tag file's tags, lengths, and the edits that are lost")
+    .argument("<file>", "a tag file, or - for standard input")
+    .option("--exclude <tag...>", "leave these out of the frequencies, such as '<PAD>' '$KEEP'")
+    .addOption(choice("--format <format>", "how to print them", ["text", "json"]))
+    .action(async (file: string, flags: Flags) => {
+      process.exitCode = await stats(file, flags);
+    });
+}
+
+async function stats(file: string, flags: Flags): Promise<number> {
+  const settings = await tagSettings(file, flags);
+  const [delimiters, vocabulary] = [delimitersOf(settings), await readVocabulary(settings)];
+  const encoder = await encoderFor(settings);
+  const tally = new Tally(encoder);
+  for await (const { lines } of readTagFile(file, delimiters, encoder, say)) for (const line of lines) tally.add(line);
+  const result = tally.result(flags.exclude ?? [], vocabulary);
+  await withOutput((output) => output.write(`${flags.format === "json" ? asJson(result) : asText(result)}\n`));
+  if (result.broken_lines === 0) return EXIT.done;
+  say(`${count(result.broken_lines, "line")} cannot be read, and were left out. \`labelwright check\` names them.`);
+  return EXIT.dataErrors;
+}
+
+function asJson({ labels, d_labels, lengths, vocabulary, ...rest }: Statistics): string {
+  return JSON.stringify({
+    ...rest,
+    lengths: { ...lengths, counts: Object.fromEntries(lengths.counts) },
+    vocabulary: vocabulary && { ...vocabulary, unknown: Object.fromEntries(vocabulary.unknown) },
+    d_labels: Object.fromEntries(d_labels),
+    labels: Object.fromEntries(labels),
+  });
+}
+
+function asText(statistics: Statistics): string {
+  const { lines, edits, lengths, vocabulary } = statistics;
+  const row = (times: number, of: number, what: string): string =>
+    `${number(times).padStart(12)} ${percent(times, of).padStart(7)}  ${what}`;
+  const frequencies = (title: string, all: Frequencies): string[] => {
+    const total = all.reduce((sum, [, times]) => sum + times, 0);
+    const more =
+      all.length > TAGS_IN_TEXT
+        ? [`${"".padStart(22)}and ${number(all.length - TAGS_IN_TEXT)} more; --format json has all`]
+        : [];
+    return ["", title, ...all.slice(0, TAGS_IN_TEXT).map(([name, times]) => row(times, total, visible(name))), ...more];
+  };
+  return [
+    `${count(lines, "line")}, ${count(statistics.words, "word")}, ${count(edits, "edit")}`,
+    row(statistics.all_keep_lines, lines, "lines are all $KEEP"),
+    row(statistics.multi_tag_lines, lines, "lines have a word with several tags"),
+    "",
+    `Subwords in a line, with ${statistics.tokenizer}: median ${lengths.p50}, 95% within ${lengths.p95}, longest ${lengths.max}`,
+    ...frequencies(`Labels at max_length ${statistics.max_length}`, statistics.labels),
+    ...frequencies("Detection labels", statistics.d_labels),
+    "",
+    "Edits lost",
+    ...statistics.lost_edits.map((lost) =>
+      row(lost.edits, edits, `at max_length ${lost.max_length}, in ${count(lost.lines, "line")}`),
+    ),
+    "",
+    "Edits covered",
+    ...(vocabulary
+      ? [row(vocabulary.edits, edits, `by the vocabulary, which lacks ${count(vocabulary.unknown_tags, "tag")}`)]
+      : []),
+    ...statistics.top_tags.map((top) => row(top.edits, edits, `by the file's top ${count(top.size, "tag")}`)),
+  ].join("\n");
+}

@@ -1,0 +1,130 @@
+import type { Problem } from "../../problems";
+import { quote } from "../../text/phrases";
+import type { Span } from "../../text/span";
+import { targetOf } from "../apply";
+import { deriveTags } from "../derive";
+import type { Dialect } from "../dialect";
+import { PairError } from "../diff";
+import { formatLine, itemAt, parseLine, sourceOf, START, type Item, type TaggedWord } from "../line";
+import { splitPasses } from "../passes";
+import { APPEND, DELETE, isOpaque, KEEP, parseTag, REPLACE, resultOf, transformBetween } from "../tags";
+import { intendedTag, stuckPunctuation } from "./items";
+import { untidyGaps } from "./spacing";
+
+export interface Fix {
+  readonly title: string;
+  /** The lines that take the line's place. */
+  readonly lines: readonly string[];
+  /** False where it guesses what the user meant: fixing all leaves such a problem alone. */
+  readonly isCertain: boolean;
+}
+
+/** The fix for one of a line's problems, where there is one. */
+export function fixFor(found: Pick<Problem, "code" | "span">, text: string, dialect: Dialect): Fix | undefined {
+  try {
+    return findFix(found, text, dialect);
+  } catch (error) {
+    if (error instanceof PairError) return undefined;
+    throw error;
+  }
+}
+
+function findFix({ code, span }: Pick<Problem, "code" | "span">, text: string, dialect: Dialect): Fix | undefined {
+  const { delimiters, verbs } = dialect;
+  const { items, problems } = parseLine(text, delimiters);
+  const replacing = (title: string, { start, end }: Span, written: string, isCertain = true): Fix => ({
+    title,
+    lines: (text.slice(0, start) + written + text.slice(end)).split("\n"),
+    isCertain,
+  });
+  const rewriting = (title: string, lines: readonly (readonly TaggedWord[])[] | undefined): Fix | undefined =>
+    lines && problems.length === 0
+      ? { title, lines: lines.map((words) => formatLine(words, delimiters)), isCertain: true }
+      : undefined;
+
+  if (code === "blank-line") return { title: "Remove the blank line", lines: [], isCertain: true };
+  if (code === "spacing") return { title: "Mend the spacing", lines: [formatSpacing(text, items)], isCertain: true };
+  if (code === "space-in-word") return replacing("Remove the space", span, "", false);
+  if (code === "multiple-tags")
+    return rewriting("Split the line into passes of one tag a word", splitPasses(items, verbs));
+  if (code === "swap-tag") {
+    const isKnown = !items.some(({ word, tags }) => tags.some((tag) => isOpaque(word, tag, verbs)));
+    return rewriting(
+      "Write the swap with other tags",
+      isKnown ? [deriveTags(sourceOf(items), targetOf(items, verbs), verbs)] : undefined,
+    );
+  }
+
+  const { item, index = 0, tag: position = 0 } = itemAt(items, span.start, delimiters) ?? {};
+  // Rewriting an item with a second delimiter would lose what follows that.
+  if (!item || problems.some((other) => other.code === "extra-delimiter" && other.span === item.span)) return undefined;
+  const { word, tags } = item;
+  const tag = tags[Math.max(position, 0)] ?? "";
+  const retagging = (title: string, kept: readonly string[], isCertain = true): Fix =>
+    replacing(title, item.span, formatLine([{ word, tags: kept.length > 0 ? kept : [KEEP] }], delimiters), isCertain);
+  const changing = (other: string | undefined, isCertain: boolean): Fix | undefined =>
+    other ? replacing(`Change to ${quote(other)}`, span, other, isCertain) : undefined;
+
+  switch (code) {
+    case "missing-start":
+      // A line of plain text, or a mistyped `$START`, needs a person.
+      return replacing(
+        "Add `$START`",
+        { start: span.start, end: span.start },
+        `${formatLine([{ word: START, tags: [KEEP] }], delimiters)} `,
+        tags.length > 0 && !/^.?start$/i.test(word),
+      );
+    case "misplaced-start":
+      return replacing("Begin a new line here", { start: items[index - 1]?.span.end ?? 0, end: span.start }, "\n");
+    case "missing-delimiter":
+      return retagging("Tag it `$KEEP`", [], !/SEP[LR]|\|\||\$[A-Z]{3}/.test(word) || word === START);
+    case "empty-tag":
+      return retagging(
+        "Remove the empty tag",
+        tags.filter((other) => !["", APPEND, REPLACE].includes(other)),
+        tags.includes(""),
+      );
+    case "tag-on-start":
+    case "merge-at-end":
+    case "tag-without-effect":
+      return retagging(`Remove ${quote(tag)}`, tags.slice(1));
+    case "misspelt-tag":
+      return changing(intendedTag(tag, dialect), false);
+    case "tag-not-in-vocabulary":
+      return changing(equivalentTag(item, dialect), true);
+    case "word-without-subwords":
+      if (index === 0 || tags.join() !== DELETE) return undefined;
+      return replacing("Remove the word", { start: items[index - 1]?.span.end ?? 0, end: span.end }, "");
+    case "untokenized": {
+      const [bare, mark] = stuckPunctuation(word) ?? [];
+      if (!bare || !mark) return undefined;
+      const [own = KEEP, ...later] = tags;
+      const words = [
+        { word: bare, tags: [own.startsWith(REPLACE) && own.length > REPLACE.length + 1 ? own.slice(0, -1) : own] },
+        { word: mark, tags: later.length > 0 ? later : [KEEP] },
+      ];
+      return replacing(
+        "Set the punctuation apart",
+        item.span,
+        formatLine(words, delimiters),
+        mark !== "." || index === items.length - 1,
+      );
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** A tag of the vocabulary that gives the same word as the item's first. */
+function equivalentTag({ word, tags: [tag = ""] }: Item, { verbs, vocabulary }: Dialect): string | undefined {
+  const [result, more] = resultOf(word, parseTag(tag), verbs) ?? [];
+  if (result === undefined || more !== undefined) return undefined;
+  return [transformBetween(word, result, verbs), REPLACE + result].find((other) => other && vocabulary?.ids.has(other));
+}
+
+export function formatSpacing(text: string, items: readonly Item[]): string {
+  return untidyGaps(text, items).reduceRight(
+    (line, { span, mended }) => line.slice(0, span.start) + mended + line.slice(span.end),
+    text,
+  );
+}

@@ -1,0 +1,96 @@
+import { applyRules, problem, type Problem, type Rules } from "../../problems";
+import { count, number } from "../../text/phrases";
+import { lostTags } from "../align";
+import type { Dialect } from "../dialect";
+import { START } from "../line";
+import type { EncodedLine, WordEncoder } from "../subwords";
+import { KEEP } from "../tags";
+import { itemProblems } from "./items";
+import { spacingProblems } from "./spacing";
+
+/** All that is needed to judge a tag file. */
+export interface TagProject {
+  readonly dialect: Dialect;
+  readonly rules: Rules;
+  /** Missing where the tokenizer cannot be had; what depends on it is then not checked. */
+  readonly encoder?: WordEncoder;
+  /** False where the tokenizer is only the default, which is for English. */
+  readonly hasChosenTokenizer: boolean;
+}
+
+const MOSTLY_KEEP = { lines: 20, share: 0.9 };
+const OTHER_SCRIPT = /[^\P{L}\p{sc=Latin}]/u;
+
+export function checkLine(line: EncodedLine, { dialect, rules, encoder, hasChosenTokenizer }: TagProject): Problem[] {
+  const { text, items } = line;
+  const [first] = items;
+  if (!first) {
+    const message = "gotutiyan's reader keeps a blank line as an empty sentence, and trains on it.";
+    return applyRules([problem("blank-line", { start: 0, end: text.length }, message)], rules);
+  }
+  const spacing = spacingProblems(text, items);
+  const inner = spacing.filter(({ code }) => code === "space-in-word").map(({ span }) => span);
+  const isHalf = ({ span }: Problem): boolean =>
+    inner.some(({ start, end }) => span.end === start || span.start === end);
+  const problems = line.problems.filter((found) => !isHalf(found)).concat(spacing);
+  if (first.word !== START) {
+    problems.push(
+      problem(
+        "missing-start",
+        first.span,
+        "The line does not begin with `$START`, so readers disagree on which word has which tag.",
+      ),
+    );
+  }
+  for (let index = 0; index < items.length; index++) problems.push(...itemProblems(items, index, dialect));
+  const lost = encoder ? lostTags(line, encoder) : [];
+  const isMeant = lost.length === 0 || hasChosenTokenizer || !OTHER_SCRIPT.test(text);
+  return applyRules(isMeant ? problems.concat(lost) : problems, rules).sort((a, b) => a.span.start - b.span.start);
+}
+
+export function isAllKeep({ items }: Pick<EncodedLine, "items">): boolean {
+  return items.length > 0 && items.every(({ tags }) => tags[0] === KEEP);
+}
+
+export interface FileFacts {
+  /** Not counting blank ones. */
+  readonly lines: number;
+  readonly allKeepLines: number;
+  readonly encoding?: { readonly name: string; readonly hasMark: boolean };
+}
+
+/** What concerns a whole file, said once. The spans are in its first line. */
+export async function checkFile(
+  { lines, allKeepLines, encoding }: FileFacts,
+  { encoder, rules }: TagProject,
+): Promise<Problem[]> {
+  const span = { start: 0, end: START.length };
+  const problems: Problem[] = [];
+  if (encoding && encoding.name !== "utf-8") {
+    problems.push(
+      problem(
+        "encoding",
+        span,
+        `The file is ${encoding.name.toUpperCase()}, and training reads it as UTF-8. Save it as that.`,
+      ),
+    );
+  } else if (encoding?.hasMark) {
+    problems.push(
+      problem(
+        "byte-order-mark",
+        span,
+        "No reader strips the file's byte-order mark, which spoils the first `$START`. Save it as UTF-8 without one.",
+      ),
+    );
+  }
+  const [start = []] = (await encoder?.tokenizer.encodeIds([START])) ?? [];
+  if (lines > 0 && start.length > 1) {
+    const message = `\`$START\` is ${count(start.length, "subword")} in ${encoder?.tokenizer.name}. If training adds it as one token, set \`start_token\` (\`--start-token\`).`;
+    problems.push(problem("start-token", span, message));
+  }
+  if (lines >= MOSTLY_KEEP.lines && allKeepLines >= lines * MOSTLY_KEEP.share) {
+    const message = `${number(allKeepLines)} of ${count(lines, "line")} are all \`$KEEP\`. A model learns to change nothing from them, and Grammarly's training drops them.`;
+    problems.push(problem("mostly-keep", span, message));
+  }
+  return applyRules(problems, rules);
+}

@@ -1,0 +1,79 @@
+import { Failure } from "../problems";
+import { budgetFault } from "../tokens/sequence";
+import type { Tokenizer, TokenizerOptions } from "../tokens/tokenizer";
+import { parseLine, START, type Delimiters, type ParsedLine } from "./line";
+
+const MOST_REMEMBERED_WORDS = 200_000;
+
+export function alignmentTokenizerOptions(startToken: boolean): TokenizerOptions {
+  return { addPrefixSpace: true, specialTokens: startToken ? [START] : [] };
+}
+
+export interface EncodedLine extends ParsedLine {
+  readonly text: string;
+  /** The ids of each item's word. Missing where there is no tokenizer. */
+  readonly subwords?: readonly (readonly number[])[];
+}
+
+/** A tokenizer with the length that a tag file's lines are cut to. */
+export class WordEncoder {
+  /** Words are encoded one by one, as `is_split_into_words` does, so each needs encoding only once. */
+  private remembered = new Map<string, readonly number[]>();
+  readonly padId: number;
+
+  constructor(
+    readonly tokenizer: Tokenizer,
+    readonly maxLength: number,
+  ) {
+    const fault = budgetFault(tokenizer, "max_length", maxLength);
+    if (fault) throw new Failure(fault);
+    if (tokenizer.padId === undefined) {
+      throw new Failure(`${tokenizer.name} has no padding token, which GECToR needs. Choose an encoder's tokenizer.`);
+    }
+    this.padId = tokenizer.padId;
+  }
+
+  async encode(lines: readonly ParsedLine[]): Promise<(readonly number[])[][]> {
+    if (this.remembered.size > MOST_REMEMBERED_WORDS) this.remembered = new Map();
+    const known = this.remembered;
+    const fresh = new Set<string>();
+    for (const { items } of lines) for (const { word } of items) if (!known.has(word)) fresh.add(word);
+    const words = [...fresh];
+    const encoded = await this.tokenizer.encodeIds(words);
+    words.forEach((word, index) => known.set(detached(word), encoded[index] ?? []));
+    return lines.map(({ items }) => items.map(({ word }) => known.get(word) ?? []));
+  }
+
+  /** For each word, the least `max_length` at which its first subword is kept: `Infinity` where it has none. */
+  lengthsNeeded(subwords: readonly (readonly number[])[]): number[] {
+    const { frame, truncationSide } = this.tokenizer;
+    const total = subwords.reduce((sum, ids) => sum + ids.length, 0);
+    let before = 0;
+    return subwords.map(({ length }) => {
+      // Cut from the left, a word's tag moves to whichever of its subwords is left first.
+      const within = truncationSide === "right" ? before + 1 : total - before - length + 1;
+      before += length;
+      return length === 0 ? Infinity : within + frame.before.length + frame.after.length;
+    });
+  }
+}
+
+/** A copy that does not keep alive the whole chunk of the file that `text` was sliced from. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
+export async function encodeLines(
+  lines: readonly string[],
+  delimiters: Delimiters,
+  encoder: WordEncoder | undefined,
+): Promise<EncodedLine[]> {
+  const parsed = lines.map((text) => ({ text, ...parseLine(text, delimiters) }));
+  const subwords = await encoder?.encode(parsed);
+  return parsed.map((line, index) => ({ ...line, subwords: subwords?.[index] }));
+}
+
+/** Whether the training code stops at this line. */
+export function isUnreadable({ items }: ParsedLine): boolean {
+  return items.some(({ tags }) => tags.length === 0);
+}

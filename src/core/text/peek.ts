@@ -1,0 +1,22 @@
+/** Reads until `enough`, and returns what it read together with the whole stream. */
+export async function peek<T>(
+  source: AsyncIterable<T>,
+  enough: (seen: T[]) => boolean,
+): Promise<[T[], AsyncIterable<T>]> {
+  const iterator = source[Symbol.asyncIterator]();
+  const seen: T[] = [];
+  while (!enough(seen)) {
+    const next = await iterator.next();
+    if (next.done) break;
+    seen.push(next.value);
+  }
+  async function* whole(): AsyncGenerator<T> {
+    try {
+      yield* seen;
+      yield* { [Symbol.asyncIterator]: () => iterator };
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return [seen, whole()];
+}

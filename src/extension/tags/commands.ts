@@ -1,0 +1,60 @@
+import * as vscode from "vscode";
+import { Failure } from "../../core/problems";
+import { count } from "../../core/text/phrases";
+import { COMMANDS, LANGUAGES } from "../../protocol/server";
+import { command, documentFor, type Target } from "../commands";
+import type { LanguageServer } from "../language-server";
+import { SettingsWriter } from "../save-setting";
+import { convert } from "./convert";
+import { editCorrection, newPair } from "./retype";
+import { StatisticsPanel } from "./statistics";
+import { buildVocabulary } from "./vocabulary";
+
+function tagFile(target: Target): Promise<vscode.TextDocument> {
+  return documentFor(target, [LANGUAGES.tagFile], "a tag file");
+}
+
+function tagEditor(): vscode.TextEditor {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.languageId !== LANGUAGES.tagFile) throw new Failure("Open a tag file first.");
+  return editor;
+}
+
+async function fixAll(server: LanguageServer, document: vscode.TextDocument): Promise<void> {
+  const { uri, version } = document;
+  const progress = { location: vscode.ProgressLocation.Window, title: "Fixing" };
+  const fixes =
+    (await vscode.window.withProgress(progress, () => server.ask("labelwright/fixAll", { uri: uri.toString() }))) ?? [];
+  const edit = new vscode.WorkspaceEdit();
+  for (const {
+    range: { start, end },
+    newText,
+  } of fixes)
+    edit.replace(uri, new vscode.Range(start.line, start.character, end.line, end.character), newText);
+  if (document.version !== version || !(await vscode.workspace.applyEdit(edit)))
+    throw new Failure("The file changed meanwhile. Try again.");
+  vscode.window.setStatusBarMessage(
+    fixes.length > 0 ? `Fixed ${count(fixes.length, "line")}` : "No problem has a certain fix",
+    5000,
+  );
+}
+
+export function tagCommands(
+  context: vscode.ExtensionContext,
+  server: LanguageServer,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable[] {
+  const statistics = new StatisticsPanel(context, server);
+  return [
+    command(COMMANDS.editCorrection, () => editCorrection(server, tagEditor())),
+    command("labelwright.newPair", () => newPair(server, tagEditor())),
+    command("labelwright.fixAll", async (target: Target) => fixAll(server, await tagFile(target))),
+    command("labelwright.convert", (target: Target) => convert(target, log)),
+    command("labelwright.showStatistics", async (target: Target) => statistics.open(await tagFile(target))),
+    command("labelwright.buildVocabulary", async (target: Target) => buildVocabulary(server, await tagFile(target))),
+    command(COMMANDS.addStartToken, async (target: Target) => {
+      await (await SettingsWriter.for((await tagFile(target)).uri)).save("start_token", true);
+      await server.reload();
+    }),
+  ];
+}

@@ -1,0 +1,80 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { PAD } from "../../core/gector/align";
+import type { StatisticsRequest, StatisticsState } from "../../protocol/webview";
+import type { LanguageServer } from "../language-server";
+import { SELECT_TOKENIZER } from "../status";
+import { Page } from "../webview";
+import { buildVocabulary } from "./vocabulary";
+
+/** A file is counted again once its edits have paused for this long. */
+const QUIET_MS = 800;
+
+/** The one page of statistics. It follows the edits of the file that it was opened for. */
+export class StatisticsPanel {
+  private page?: Page<StatisticsState, StatisticsRequest>;
+  private uri?: vscode.Uri;
+  private state: StatisticsState = { file: "", excluded: [PAD] };
+  private timer?: NodeJS.Timeout;
+  private turn = 0;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly server: LanguageServer,
+  ) {}
+
+  async open({ uri }: vscode.TextDocument): Promise<void> {
+    this.uri = uri;
+    if (this.page) this.page.panel.reveal(undefined, true);
+    else this.page = this.create();
+    this.page.panel.title = `Statistics ${basename(uri.path)}`;
+    this.show({ file: basename(uri.path), result: undefined });
+    await this.count();
+  }
+
+  private create(): Page<StatisticsState, StatisticsRequest> {
+    const page = new Page<StatisticsState, StatisticsRequest>(
+      this.context,
+      { name: "stats", title: "Statistics", preserveFocus: true },
+      (request) => this.handle(request),
+    );
+    const listener = this.server.onChanged((uri) => {
+      if (uri !== this.uri?.toString()) return;
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.count(), QUIET_MS);
+    });
+    page.panel.onDidDispose(() => {
+      listener.dispose();
+      clearTimeout(this.timer);
+      this.page = undefined;
+    });
+    return page;
+  }
+
+  private async handle(request: StatisticsRequest): Promise<void> {
+    const { excluded } = this.state;
+    if (request.type === "toggle") {
+      this.show({
+        excluded: excluded.includes(request.tag)
+          ? excluded.filter((tag) => tag !== request.tag)
+          : [...excluded, request.tag],
+      });
+    } else if (request.type === "settings") {
+      await vscode.commands.executeCommand(SELECT_TOKENIZER, this.uri);
+    } else if (this.uri) {
+      await buildVocabulary(this.server, await vscode.workspace.openTextDocument(this.uri));
+    }
+  }
+
+  private async count(): Promise<void> {
+    const turn = ++this.turn;
+    const result = await this.server.ask("labelwright/statistics", { uri: this.uri?.toString() ?? "" });
+    // A file that was closed keeps its last figures.
+    if (result && turn === this.turn) this.show({ result });
+  }
+
+  private show(change: Partial<StatisticsState>): void {
+    this.state = { ...this.state, ...change };
+    this.page?.show(this.state);
+  }
+}

@@ -1,0 +1,55 @@
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import {
+  DEFAULT_VOCABULARY_SIZE,
+  MAX_VOCABULARY_SIZE,
+  vocabularyFiles,
+  type VocabularyFormat,
+} from "../../core/gector/vocabulary";
+import { Failure } from "../../core/problems";
+import { count } from "../../core/text/phrases";
+import { portablePath } from "../../platform/files";
+import { writeNewFiles } from "../../platform/write";
+import { askForNumber, forNotification } from "../commands";
+import type { LanguageServer } from "../language-server";
+import { pick } from "../pick";
+import { SettingsWriter } from "../save-setting";
+
+export async function buildVocabulary(server: LanguageServer, { uri }: vscode.TextDocument): Promise<void> {
+  const ranked = await server.ask("labelwright/rankedTags", { uri: uri.toString() });
+  if (!ranked?.length) throw new Failure("The file has no tags.");
+  const size = await askForNumber(
+    `How many of the file's ${count(ranked.length, "tag")} to keep`,
+    DEFAULT_VOCABULARY_SIZE,
+    MAX_VOCABULARY_SIZE,
+  );
+  const format =
+    size &&
+    (await pick<VocabularyFormat>("The vocabulary's format", [
+      {
+        label: "grammarly",
+        description: "labels.txt, d_tags.txt and non_padded_namespaces.txt",
+        choose: () => "grammarly",
+      },
+      { label: "gotutiyan", description: "the label maps of config.json", choose: () => "gotutiyan" },
+    ]));
+  const defaultUri = uri.scheme === "file" ? vscode.Uri.joinPath(uri, "..", "vocabulary") : undefined;
+  const folder =
+    format && (await vscode.window.showSaveDialog({ title: "A new folder for the vocabulary", defaultUri }));
+  if (!folder) return;
+
+  const files = vocabularyFiles(ranked, size, format);
+  await writeNewFiles(folder.fsPath, files);
+  const main = vscode.Uri.joinPath(folder, [...files.keys()][0] ?? "");
+  await vscode.window.showTextDocument(main);
+  if (
+    await vscode.window.showInformationMessage(
+      forNotification(`Check ${basename(uri.path)} against this vocabulary?`),
+      "Use It",
+    )
+  ) {
+    const settings = await SettingsWriter.for(uri);
+    await settings.save("vocab", portablePath(dirname(settings.path), main.fsPath));
+    await server.reload();
+  }
+}

@@ -1,0 +1,100 @@
+import {
+  convertPair,
+  m2Pairs,
+  parallelPairs,
+  taggedPairs,
+  type Conversion,
+  type Converted,
+  type Pair,
+} from "../core/gector/convert";
+import type { Dialect } from "../core/gector/dialect";
+import { isBlankLine, looksLikeTagFile } from "../core/gector/line";
+import { looksLikeM2 } from "../core/gector/m2";
+import { Failure } from "../core/problems";
+import { splitLines } from "../core/text/lines";
+import { peek } from "../core/text/peek";
+import { count, number, quote } from "../core/text/phrases";
+import { readChunks, rereadable, STANDARD_INPUT, type Notify } from "./files";
+
+const SAMPLE_LENGTH = 20_000;
+
+/** A tag file or an M2 file; or parallel text. */
+export type ConversionInput = { readonly file: string } | { readonly source: string; readonly target: string };
+
+/** Streams a conversion. What is wrong with the files as wholes is raised before anything is yielded. */
+export async function* convertFiles(
+  input: ConversionInput,
+  conversion: Conversion,
+  dialect: Dialect,
+  notify: Notify,
+): AsyncGenerator<Converted[]> {
+  const pairs =
+    "file" in input
+      ? await pairsOfFile(input.file, conversion, dialect, notify)
+      : await pairsOfTexts(input, conversion, dialect, notify);
+  for await (const batch of pairs) yield batch.map((pair) => convertPair(pair, conversion, dialect));
+}
+
+export function formOf(start: string, { delimiters }: Pick<Dialect, "delimiters">): "m2" | "gector" | "text" {
+  const sample = start.slice(0, SAMPLE_LENGTH);
+  return looksLikeM2(sample) ? "m2" : looksLikeTagFile(sample, delimiters) ? "gector" : "text";
+}
+
+async function pairsOfFile(
+  path: string,
+  conversion: Conversion,
+  dialect: Dialect,
+  notify: Notify,
+): Promise<AsyncIterable<Pair[]>> {
+  const [chunks, whole] = await peek(readChunks(path, notify), (seen) => seen.join("").length > SAMPLE_LENGTH);
+  const start = chunks.join("");
+  if (formOf(start, dialect) === "m2" || /\.m2$/i.test(path)) {
+    if (conversion.to === "m2") throw new Failure(`${path} is an M2 file already.`);
+    return m2Pairs(splitLines(whole), conversion, notify);
+  }
+  if (start.includes(dialect.delimiters.word) || isBlankLine(start))
+    return taggedPairs(splitLines(whole), dialect, conversion, notify);
+  throw new Failure(
+    `${path} is not M2, and has no ${quote(dialect.delimiters.word)} as a tag file would. Give parallel text as a source and a target.`,
+  );
+}
+
+async function pairsOfTexts(
+  names: { source: string; target: string },
+  { by }: Conversion,
+  dialect: Dialect,
+  notify: Notify,
+): Promise<AsyncIterable<Pair[]>> {
+  if (names.source === STANDARD_INPUT && names.target === STANDARD_INPUT)
+    throw new Failure("Only one of the two texts can be standard input.");
+  const source = await surveyText(names.source, dialect, notify);
+  const target = await surveyText(names.target, dialect, notify);
+  // Blank lines at the end do not count.
+  if (source.lastFilled > target.lines || target.lastFilled > source.lines) {
+    const counts = `${names.source} has ${count(source.lastFilled, "line")} and ${names.target} has ${number(target.lastFilled)}`;
+    throw new Failure(`${counts}. Each sentence must stand on the same line as its correction.`);
+  }
+  const [longer, shorter] =
+    source.lastFilled > target.lastFilled ? [names.source, names.target] : [names.target, names.source];
+  if (source.lastFilled !== target.lastFilled) notify(`${longer} goes on where ${shorter} has only blank lines.`);
+  return parallelPairs(splitLines(readChunks(source.path)), splitLines(readChunks(target.path)), by);
+}
+
+async function surveyText(
+  name: string,
+  dialect: Dialect,
+  notify: Notify,
+): Promise<{ path: string; lines: number; lastFilled: number }> {
+  const survey = { path: await rereadable(name), lines: 0, lastFilled: 0 };
+  for await (const lines of splitLines(readChunks(survey.path, notify, name))) {
+    const form = survey.lines === 0 && formOf(lines.map(({ text }) => text).join("\n"), dialect);
+    if (form === "m2" || (form === "gector" && lines.some(({ text }) => text.startsWith("$START")))) {
+      throw new Failure(
+        `${name} is ${form === "m2" ? "an M2 file" : "a tag file"}, not plain sentences. Convert it by itself, with --to.`,
+      );
+    }
+    survey.lines = lines.at(-1)?.number ?? survey.lines;
+    survey.lastFilled = lines.findLast(({ text }) => !isBlankLine(text))?.number ?? survey.lastFilled;
+  }
+  return survey;
+}

@@ -1,0 +1,166 @@
+import { dirname } from "node:path";
+import type { Diagnostic, TextDocumentContentChangeEvent } from "vscode-languageserver";
+import { alignLine } from "../../core/gector/align";
+import { checkFile, type FileFacts, type TagProject } from "../../core/gector/check/line";
+import { sentenceFigure } from "../../core/gector/reading";
+import { encodeLines, type EncodedLine } from "../../core/gector/subwords";
+import { Failure, problem, type Problem, type ProblemCode } from "../../core/problems";
+import { DEFAULT_MAX_LENGTH, DEFAULT_TOKENIZER, type FileSettings } from "../../core/settings";
+import { number } from "../../core/text/phrases";
+import { refused } from "../../core/tokens/model-input";
+import { sampleOf } from "../../platform/files";
+import { openDialect, openEncoder, tagProject } from "../../platform/tag-project";
+import type { TokenizerStatus } from "../../protocol/server";
+import { diagnosticOf } from "../diagnostics";
+import type { CurrentRecord, OpenDocument } from "../document";
+import { Latest } from "../latest";
+import { inLine, Lines } from "../lines";
+import type { Resources } from "../resources";
+import { TagIndex } from "./tag-index";
+
+/** The editor itself shows no more than this for a file. */
+const MOST_DIAGNOSTICS = 1000;
+/** A long file's problems appear in rounds: a short one for the lines just edited, then longer ones. */
+const FIRST_ROUND_MS = 20;
+const LATER_ROUND_MS = 500;
+
+/** Whatever could not be loaded is in `faults`, and the rest works without it. */
+export interface TagSetup {
+  readonly settings: FileSettings;
+  readonly project: TagProject;
+  readonly index: TagIndex;
+  readonly faults: readonly Problem[];
+}
+
+export class TagFile implements OpenDocument {
+  readonly lines: Lines;
+  /** Counts the edits. */
+  revision = 0;
+  private readonly setup = new Latest((isCurrent) => this.load(isCurrent));
+  /** Gets the edits, from the moment that the set-up makes it. */
+  private index?: TagIndex;
+  private encoding?: Promise<FileFacts["encoding"]>;
+  /** The line last edited. */
+  private focus = 0;
+  private roundMs = FIRST_ROUND_MS;
+
+  constructor(
+    readonly uri: string,
+    readonly path: string,
+    text: string,
+    private readonly resources: Resources,
+    private readonly moreDiagnostics: () => void,
+  ) {
+    this.lines = new Lines(text);
+  }
+
+  edit(changes: readonly TextDocumentContentChangeEvent[]): void {
+    this.revision++;
+    this.roundMs = FIRST_ROUND_MS;
+    for (const change of changes) {
+      const splice = this.lines.apply(change);
+      this.index?.byLine.edited(splice);
+      this.focus = splice.start;
+    }
+  }
+
+  saved(): void {
+    this.encoding = undefined;
+  }
+
+  invalidate(): void {
+    this.index?.byLine.stop();
+    this.index = undefined;
+    this.setup.reset();
+  }
+
+  close(): void {
+    this.invalidate();
+  }
+
+  ready(): Promise<TagSetup> {
+    return this.setup.get();
+  }
+
+  /** The lines from `first` up to `last`, as they stand once the set-up is there. */
+  async encoded(first: number, last = first): Promise<TagSetup & { lines: EncodedLine[] }> {
+    const setup = await this.ready();
+    const { dialect, encoder } = setup.project;
+    return { ...setup, lines: await encodeLines(this.lines.all.slice(first, last + 1), dialect.delimiters, encoder) };
+  }
+
+  async recordAt(line: number): Promise<CurrentRecord> {
+    const {
+      lines: [encoded],
+      project: { encoder, dialect },
+      faults,
+    } = await this.encoded(line);
+    const record = { title: `Line ${number(line + 1)}`, tokenizer: encoder?.tokenizer.name, placement: inLine(line) };
+    if (!encoded?.items.length) return { ...record, input: refused() };
+    const input = encoder ? alignLine(encoded, encoder) : refused(...faults);
+    return { ...record, input: { ...input, figures: [sentenceFigure(encoded.items, input.sequences[0], dialect)] } };
+  }
+
+  async diagnostics(): Promise<Diagnostic[]> {
+    const { index, project, faults } = await this.ready();
+    const { roundMs } = this;
+    this.roundMs = LATER_ROUND_MS;
+    await index.byLine.advance(this.focus, roundMs);
+    if (!index.byLine.isComplete) setImmediate(this.moreDiagnostics);
+
+    const encoding = await (this.encoding ??= sampleOf(this.path).then(
+      (sample) => sample.encoding,
+      () => undefined,
+    ));
+    const general = [...faults, ...(await checkFile({ ...index.totals, encoding }, project))];
+    const { shown, total } = index.byLine.around(this.focus, MOST_DIAGNOSTICS - general.length - 1);
+    if (total > shown.length) {
+      const message = `This file has ${number(total)} problems. Those nearest to your last edit are shown.`;
+      general.push(problem("too-many-problems", { start: 0, end: 0 }, message));
+    }
+    return [
+      ...general.map((found) => diagnosticOf(found, inLine(0))),
+      ...shown.flatMap(({ line, problem: found }) =>
+        this.isAfterLastLine(line) ? [] : diagnosticOf(found, inLine(line)),
+      ),
+    ];
+  }
+
+  /** The editor shows an empty line after the file's final line break. */
+  isAfterLastLine(line: number): boolean {
+    return line === this.lines.all.length - 1 && this.lines.at(line) === "";
+  }
+
+  async tokenizerStatus(): Promise<TokenizerStatus> {
+    const { settings, faults } = await this.ready();
+    return {
+      name: settings.tokenizer ?? DEFAULT_TOKENIZER,
+      error: faults[0]?.message,
+      alignment: { maxLength: settings.max_length ?? DEFAULT_MAX_LENGTH, startToken: settings.start_token ?? false },
+    };
+  }
+
+  private async load(isCurrent: () => boolean): Promise<TagSetup> {
+    const faults: Problem[] = [];
+    const orFault = async <T>(code: ProblemCode, work: () => Promise<T>): Promise<T | undefined> => {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        faults.push(problem(code, { start: 0, end: this.lines.at(0).search(/\s|$/) }, error.message));
+        return undefined;
+      }
+    };
+    const settings = (await orFault("invalid-setting", () => this.resources.settings(this.path))) ?? {};
+    const dialect =
+      (await orFault("invalid-setting", () => openDialect(settings))) ??
+      (await openDialect({ ...settings, vocab: undefined, verb_forms: undefined }).catch(() => openDialect({})));
+    const encoder = await orFault("tokenizer-unavailable", () =>
+      openEncoder(settings, (name, options) => this.resources.tokenizer(name, dirname(this.path), options)),
+    );
+    const project = tagProject(settings, dialect, encoder);
+    const index = new TagIndex(this.lines, project);
+    if (isCurrent()) this.index = index;
+    return { settings, project, index, faults };
+  }
+}

@@ -1,0 +1,139 @@
+import type { JSX } from "preact";
+import type { Frequencies, Statistics } from "../../core/gector/stats";
+import { count, number, percent, visible } from "../../core/text/phrases";
+import type { StatisticsRequest, StatisticsState } from "../../protocol/webview";
+import { Icon, Notice } from "../controls";
+import { startPage, type PageProps } from "../host";
+import { Bars, Histogram, Section } from "./charts";
+import "./stats.css";
+
+const TAGS_SHOWN = 12;
+
+type Props = PageProps<StatisticsState, StatisticsRequest>;
+
+function StatisticsPage(props: Props): JSX.Element {
+  const {
+    state: { file, result },
+    ask,
+  } = props;
+  return (
+    <>
+      <header class="bar">
+        <h1>{file}</h1>
+        <button
+          class="quiet muted"
+          title="Change the tokenizer or max_length"
+          onClick={() => ask({ type: "settings" })}
+        >
+          {result && "tokenizer" in result ? `${result.tokenizer} · ${result.max_length}` : "Tokenizer"}
+        </button>
+        <span class="spacer" />
+        <button onClick={() => ask({ type: "build-vocabulary" })}>Build a vocabulary…</button>
+      </header>
+      {!result ? (
+        <p class="empty">Counting…</p>
+      ) : "error" in result ? (
+        <Notice severity="error" text={result.error} />
+      ) : (
+        <>
+          {result.broken_lines > 0 && (
+            <Notice
+              severity="error"
+              text={`${count(result.broken_lines, "line")} cannot be read, and are not counted.`}
+            />
+          )}
+          {result.lines > 0 ? (
+            <Figures {...props} statistics={result} />
+          ) : (
+            <p class="empty">The file has no sentences yet.</p>
+          )}
+        </>
+      )}
+    </>
+  );
+}
+
+function Figures({ state: { excluded }, ask, statistics }: Props & { statistics: Statistics }): JSX.Element {
+  const { lines, edits, lengths, vocabulary, max_length: maxLength } = statistics;
+  const toggle = (tag: string): void => ask({ type: "toggle", tag });
+  const frequencies = (all: Frequencies): JSX.Element => {
+    const bars = all.filter(([name]) => !excluded.includes(name)).map(([name, value]) => ({ name, value }));
+    return (
+      <Bars
+        bars={bars.slice(0, TAGS_SHOWN)}
+        total={bars.reduce((sum, { value }) => sum + value, 0)}
+        onExclude={toggle}
+      />
+    );
+  };
+  const tiles = [
+    [number(lines), "lines"],
+    [number(edits), "edits"],
+    [percent(statistics.all_keep_lines, lines), "of lines are all $KEEP"],
+    [percent(statistics.multi_tag_lines, lines), "have a word with several tags"],
+  ];
+  return (
+    <>
+      <ul class="tiles">
+        {tiles.map(([value, name]) => (
+          <li key={name}>
+            <strong>{value}</strong> <span class="muted">{name}</span>
+          </li>
+        ))}
+      </ul>
+      <div class="sections">
+        <Section
+          title="Labels"
+          note={`${number(statistics.labels.length)} in all, as training counts them. Click one to exclude it.`}
+        >
+          <div class="actions">
+            {excluded.map((tag) => (
+              <button key={tag} class="quiet excluded" title={`Count ${tag} again`} onClick={() => toggle(tag)}>
+                <del>{visible(tag)}</del> <Icon name="close" />
+              </button>
+            ))}
+          </div>
+          {frequencies(statistics.labels)}
+        </Section>
+        <Section title="Detection labels">{frequencies(statistics.d_labels)}</Section>
+        <Section title="Line lengths" note={`median ${lengths.p50}, 95% within ${lengths.p95}`}>
+          <Histogram counts={lengths.counts} limit={maxLength} />
+        </Section>
+        <Section title="Edits lost" note="at each max_length">
+          <Bars
+            tone="loss"
+            total={edits}
+            bars={statistics.lost_edits.map((lost) => ({
+              name: `${lost.max_length}${lost.max_length === maxLength ? " (in use)" : ""}`,
+              value: lost.edits,
+              isMarked: lost.max_length === maxLength,
+            }))}
+          />
+        </Section>
+        <Section title="Edits covered" note="by a vocabulary">
+          <Bars
+            total={edits}
+            scale={edits}
+            bars={[
+              ...(vocabulary
+                ? [{ name: `yours, of ${number(vocabulary.size)}`, value: vocabulary.edits, isMarked: true }]
+                : []),
+              ...statistics.top_tags.map((top) => ({ name: `top ${count(top.size, "tag")}`, value: top.edits })),
+            ]}
+          />
+        </Section>
+        {vocabulary && vocabulary.unknown_tags > 0 && (
+          <Section title="Not in your vocabulary" note={count(vocabulary.unknown_tags, "tag")}>
+            <Bars
+              tone="loss"
+              total={edits}
+              bars={vocabulary.unknown.slice(0, TAGS_SHOWN).map(([name, value]) => ({ name, value }))}
+            />
+          </Section>
+        )}
+      </div>
+    </>
+  );
+}
+
+startPage(StatisticsPage);
