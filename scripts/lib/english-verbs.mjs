@@ -21,9 +21,8 @@ export function writeEnglishVerbs() {
   const isVerb = (/** @type {string} */ word) =>
     wnWordSenses[wnWords[word]].some((/** @type {number} */ sense) => wnSenses[sense].startsWith("verb."));
 
-  const verbs = Object.keys(wnWords).filter(
-    (word) => /^[a-z]{2,}$/.test(word) && !AUXILIARIES.has(word) && isVerb(word),
-  );
+  const listed = new Set([...Object.keys(wnWords).filter(isVerb), ...Object.keys(irregular)]);
+  const verbs = [...listed].filter((word) => /^[a-z]{2,}$/.test(word) && !AUXILIARIES.has(word));
   const lines = verbs.sort().map((verb) => {
     const form = (/** @type {import("english-verbs-helper").Tense} */ tense) =>
       getConjugation(known, verb, tense, 2, {});

@@ -1,11 +1,13 @@
 import type { Command } from "commander";
-import { alignLine } from "../core/gector/align";
-import { refusalOf } from "../core/tokens/model-input";
+import { alignmentProblems } from "../core/gector/align";
+import { arraysOf } from "../core/gector/arrays";
+import { isUnreadable } from "../core/gector/subwords";
 import { readTagFile } from "../platform/tag-files";
 import { delimitersOf, readVocabulary } from "../platform/tag-project";
-import { Failures, recordLine } from "./records";
+import { AlignOutput } from "./align-output";
+import { Failures, problemsKey } from "./failures";
 import { encoderFor, tagSettings, withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
-import { say, withOutput } from "./terminal";
+import { print, say } from "./terminal";
 
 export function addAlign(program: Command): void {
   withDelimiterOptions(withTokenizerOptions(program.command("align")))
@@ -22,21 +24,20 @@ async function align(file: string, flags: TagFlags): Promise<number> {
   const encoder = await encoderFor(settings);
   const failures = new Failures("line");
   let total = 0;
-  await withOutput(async (output) => {
-    for await (const { first, lines } of readTagFile(file, delimiters, encoder, say)) {
-      for (const [index, encoded] of lines.entries()) {
-        if (encoded.items.length === 0) continue;
-        total++;
-        const line = first + index;
-        const input = alignLine(encoded, encoder, vocabulary);
-        const refusal = refusalOf(input);
-        const error = refusal ?? input.problems.find(({ severity }) => severity === "error");
-        if (error) failures.add(`${file}:${line}:${error.span.start + 1}`, error.message);
-        await output.write(
-          refusal ? `${JSON.stringify({ line, error: refusal.message })}\n` : recordLine({ line }, input),
-        );
-      }
+  const records = new AlignOutput(encoder.maxLength, encoder.tokenizer.paddingSide);
+  for await (const { first, lines } of readTagFile(file, delimiters, encoder, say)) {
+    for (const [index, encoded] of lines.entries()) {
+      if (encoded.items.length === 0) continue;
+      total++;
+      const line = first + index;
+      const problems = alignmentProblems(encoded, encoder);
+      const error = problems.find(({ severity }) => severity === "error");
+      if (error) failures.add(`${file}:${line}:${error.span.start + 1}`, error.message);
+      if (isUnreadable(encoded)) records.add(line, [], { error: error?.message });
+      else records.add(line, arraysOf(encoded, encoder, vocabulary), problemsKey(problems));
+      if (records.isFull) await print(records.take());
     }
-  });
+    await print(records.take());
+  }
   return failures.exitCode(total);
 }

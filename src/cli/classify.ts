@@ -11,8 +11,8 @@ import { MAX_BUDGET } from "../core/tokens/sequence";
 import { readText } from "../platform/files";
 import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice, type JobEvent } from "../protocol/inference";
 import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
-import { Failures } from "./records";
-import { downloads, progressBar, say, signal, withOutput } from "./terminal";
+import { Failures } from "./failures";
+import { downloads, progressBar, say, signal, print } from "./terminal";
 
 interface Flags {
   data?: string;
@@ -78,27 +78,25 @@ async function classify(job: ClassifyJob): Promise<number> {
   let description = "";
   let bar: SingleBar | undefined;
 
-  await withOutput(async (output) => {
-    async function emit(event: JobEvent): Promise<void> {
-      switch (event.type) {
-        case "note":
-          return say(event.message);
-        case "loading":
-          description = `${event.textColumn === undefined ? "" : `column ${quote(event.textColumn)}, `}${count(event.labels.length, "label")}, ${event.model}`;
-          return;
-        case "started":
-          total = event.total;
-          say(`${count(total, "row")}, ${description} on ${event.device.name}. ${event.device.reason}`);
-          // Results on the same terminal are progress enough.
-          if (!process.stdout.isTTY) bar = progressBar("Classifying", total);
-          return;
-        case "rows":
-          for (const row of event.rows) if ("error" in row) failures.add(`Row ${row.row}`, row.error);
-          bar?.increment(event.rows.length);
-          return output.write(event.rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join(""));
-      }
+  async function emit(event: JobEvent): Promise<void> {
+    switch (event.type) {
+      case "note":
+        return say(event.message);
+      case "loading":
+        description = `${event.textColumn === undefined ? "" : `column ${quote(event.textColumn)}, `}${count(event.labels.length, "label")}, ${event.model}`;
+        return;
+      case "started":
+        total = event.total;
+        say(`${count(total, "row")}, ${description} on ${event.device.name}. ${event.device.reason}`);
+        // Results on the same terminal are progress enough.
+        if (!process.stdout.isTTY) bar = progressBar("Classifying", total);
+        return;
+      case "rows":
+        for (const row of event.rows) if ("error" in row) failures.add(`Row ${row.row}`, row.error);
+        bar?.increment(event.rows.length);
+        return print(event.rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join(""));
     }
-    await runClassifyJob(job, { downloads, signal, loadModel: loadT5, emit }).finally(() => bar?.stop());
-  });
+  }
+  await runClassifyJob(job, { downloads, signal, loadModel: loadT5, emit }).finally(() => bar?.stop());
   return failures.exitCode(total);
 }

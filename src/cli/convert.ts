@@ -5,9 +5,9 @@ import { Failure } from "../core/problems";
 import { convertFiles, type ConversionInput } from "../platform/convert";
 import { openDialect } from "../platform/tag-project";
 import { choice } from "./options";
-import { Failures } from "./records";
+import { Failures } from "./failures";
 import { tagSettings, withDelimiterOptions, withVerbOption, type TagFlags } from "./tag-options";
-import { say, withOutput } from "./terminal";
+import { say, print } from "./terminal";
 
 interface Flags extends TagFlags, Omit<Conversion, "to"> {
   to?: Conversion["to"];
@@ -42,12 +42,10 @@ async function convert(input: ConversionInput, conversion: Conversion, flags: Ta
   const dialect = await openDialect({ ...(await tagSettings(name, flags)), vocab: undefined });
   const failures = new Failures("pair");
   let total = 0;
-  await withOutput(async (output) => {
-    for await (const batch of convertFiles(input, conversion, dialect, say)) {
-      total += batch.length;
-      for (const { line, error } of batch) if (error) failures.add(`${name}:${line}`, error);
-      await output.write(batch.map(({ text }) => text).join(""));
-    }
-  });
+  for await (const batch of convertFiles(input, conversion, dialect, say)) {
+    total += batch.length;
+    for (const { line, error } of batch) if (error) failures.add(`${name}:${line}`, error);
+    await print(batch.map(({ text }) => text).join(""));
+  }
   return failures.exitCode(total);
 }

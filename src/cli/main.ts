@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { Failure } from "../core/problems";
@@ -10,6 +11,10 @@ import { addRender } from "./render";
 import { addStats } from "./stats";
 import { EXIT, handleEarlyEnd, say, signal } from "./terminal";
 import { addVocab } from "./vocab";
+
+// Loading a table makes V8 expect later objects to live long too, when those of a stream die young: a third of the time
+// would go to collecting them.
+setFlagsFromString("--no-allocation-site-pretenuring");
 
 const program = new Command("labelwright")
   .description("Shows exactly what a language model will get from your training data.")

@@ -8,8 +8,8 @@ import { readText } from "../platform/files";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
 import { modelFlag, pathFlag } from "./options";
-import { Failures, recordLine } from "./records";
-import { downloads, EXIT, say, withOutput } from "./terminal";
+import { Failures, problemsKey } from "./failures";
+import { downloads, EXIT, print, say } from "./terminal";
 
 interface Flags {
   data?: string;
@@ -42,22 +42,17 @@ async function render(file: string, flags: Flags): Promise<number> {
   const failures = new Failures("row");
   let total = 0;
   try {
-    await fromTable(template, host, (table) =>
-      withOutput(async (output) => {
-        for await (const row of table.rows()) {
-          total++;
-          const input = await processRow(template, row, recipe.render);
-          const refusal = refusalOf(input);
-          if (refusal) failures.add(`${table.name}:${row.line}`, refusal.message);
-          const place = { row: row.number };
-          await output.write(
-            refusal
-              ? `${JSON.stringify({ ...place, error: refusal.message })}\n`
-              : recordLine(place, input, textAndCuts(input)),
-          );
-        }
-      }),
-    );
+    await fromTable(template, host, async (table) => {
+      for await (const row of table.rows()) {
+        total++;
+        const input = await processRow(template, row, recipe.render);
+        const refusal = refusalOf(input);
+        if (refusal) failures.add(`${table.name}:${row.line}`, refusal.message);
+        await print(
+          `${JSON.stringify({ row: row.number, ...(refusal ? { error: refusal.message } : recordOf(input)) })}\n`,
+        );
+      }
+    });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     say(describeProblem(file, text, error.problem));
@@ -67,8 +62,13 @@ async function render(file: string, flags: Flags): Promise<number> {
   return failures.exitCode(total);
 }
 
-function textAndCuts(input: ModelInput): object {
-  const dropped = input.sequences.flatMap((sequence) =>
+/** The arrays under the training code's names for them, and then what it would not tell. */
+function recordOf({ sequences, figures, problems }: ModelInput): object {
+  const record: Record<string, unknown> = {};
+  for (const { idsKey, tokens, tracks } of sequences)
+    Object.assign(record, { [idsKey]: tokens.map(({ id }) => id) }, tracks);
+  for (const figure of figures) if (figure.shape === "list") record[figure.name] = figure.values;
+  const dropped = sequences.flatMap((sequence) =>
     cutsOf(sequence).map(({ kind, from, text, reason }) => ({
       sequence: sequence.name,
       field: kind === "field" ? from : null,
@@ -76,5 +76,5 @@ function textAndCuts(input: ModelInput): object {
       reason,
     })),
   );
-  return { text: input.sequences[0]?.text ?? "", dropped };
+  return { ...record, text: sequences[0]?.text, dropped, ...problemsKey(problems) };
 }

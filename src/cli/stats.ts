@@ -5,7 +5,7 @@ import { readTagFile } from "../platform/tag-files";
 import { delimitersOf, readVocabulary } from "../platform/tag-project";
 import { choice } from "./options";
 import { encoderFor, tagSettings, withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
-import { EXIT, say, withOutput } from "./terminal";
+import { EXIT, say, print } from "./terminal";
 
 const TAGS_IN_TEXT = 20;
 
@@ -32,7 +32,7 @@ async function stats(file: string, flags: Flags): Promise<number> {
   const tally = new Tally(encoder);
   for await (const { lines } of readTagFile(file, delimiters, encoder, say)) for (const line of lines) tally.add(line);
   const result = tally.result(flags.exclude ?? [], vocabulary);
-  await withOutput((output) => output.write(`${flags.format === "json" ? asJson(result) : asText(result)}\n`));
+  await print(`${flags.format === "json" ? asJson(result) : asText(result)}\n`);
   if (result.broken_lines === 0) return EXIT.done;
   say(`${count(result.broken_lines, "line")} cannot be read, and were left out. \`labelwright check\` names them.`);
   return EXIT.dataErrors;

@@ -8,9 +8,6 @@ import type { Downloads } from "../platform/hub/model-files";
 
 export const EXIT = { done: 0, dataErrors: 1, couldNotRun: 2 };
 
-const FLUSH_LENGTH = 1 << 16;
-const FLUSH_INTERVAL_MS = 200;
-
 const interruption = new AbortController();
 export const { signal } = interruption;
 
@@ -33,31 +30,9 @@ export function say(message: string): void {
   process.stderr.write(`${process.stderr.isTTY ? "\r\x1b[K" : ""}${message}\n`);
 }
 
-/** Gathers small writes, and waits for a slow reader. */
-export class Output {
-  private pending = "";
-  private flushed = Date.now();
-
-  async write(text: string): Promise<void> {
-    this.pending += text;
-    if (this.pending.length >= FLUSH_LENGTH || Date.now() - this.flushed >= FLUSH_INTERVAL_MS) await this.flush();
-  }
-
-  async flush(): Promise<void> {
-    const text = this.pending;
-    [this.pending, this.flushed] = ["", Date.now()];
-    if (!process.stdout.write(text)) await once(process.stdout, "drain");
-  }
-}
-
-/** Whatever was written before a failure still comes out. */
-export async function withOutput<T>(work: (output: Output) => Promise<T>): Promise<T> {
-  const output = new Output();
-  try {
-    return await work(output);
-  } finally {
-    await output.flush();
-  }
+/** Waits for a slow reader. */
+export async function print(output: string | Buffer): Promise<void> {
+  if (!process.stdout.write(output)) await once(process.stdout, "drain");
 }
 
 /** Draws nothing unless standard error is a terminal. */

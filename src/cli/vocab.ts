@@ -12,9 +12,9 @@ import { readTagFile } from "../platform/tag-files";
 import { delimitersOf } from "../platform/tag-project";
 import { writeNewFiles } from "../platform/write";
 import { choice, wholeNumber } from "./options";
-import { Failures } from "./records";
+import { Failures } from "./failures";
 import { tagSettings, withDelimiterOptions, type TagFlags } from "./tag-options";
-import { say, withOutput } from "./terminal";
+import { say, print } from "./terminal";
 
 interface Flags extends TagFlags {
   size: number;
@@ -59,7 +59,7 @@ async function vocab(files: string[], flags: Flags): Promise<number> {
     flags.size,
     flags.format,
   );
-  if (flags.output === undefined) await withOutput((output) => output.write([...built.values()][0] ?? ""));
+  if (flags.output === undefined) await print([...built.values()][0] ?? "");
   else await writeNewFiles(flags.output, built);
   return failures.exitCode(total);
 }

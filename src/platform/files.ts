@@ -14,6 +14,8 @@ import { megabytes } from "../core/text/phrases";
 export const STANDARD_INPUT = "-";
 
 const CHUNK_BYTES = 256 * 1024;
+/** Readers work a piece at a time. What they make of one this small dies young, which halves the cost of collecting it. */
+const PIECE_LENGTH = 16 * 1024;
 const MAX_WHOLE_FILE_LENGTH = 64e6;
 
 /** Told when a file is readable but may not be read as its author meant. */
@@ -98,7 +100,7 @@ export async function* readChunks(path: string, notify?: Notify, name = path): A
         const near = /.{0,20}\uFFFD.{0,20}/.exec(text)?.[0];
         notify?.(`${name} has bytes that are not UTF-8, first in ${JSON.stringify(near)}. Each is read as U+FFFD.`);
       }
-      yield text;
+      for (let start = 0; start < text.length; start += PIECE_LENGTH) yield text.slice(start, start + PIECE_LENGTH);
     }
   } catch (error) {
     throw fileFailure("read", name, error);

@@ -6,6 +6,7 @@ import { splitLines } from "../core/text/lines";
 import { readChunks, type Notify } from "./files";
 
 const SAMPLE_BYTES = 4096;
+const BATCHES_AHEAD = 4;
 const SKIPPED_FOLDERS = /^(\.|node_modules$|site-packages$|__pycache__$)/;
 
 /** Streams a tag file's lines in batches, parsed and, given an encoder, encoded. `first` is a batch's first line, from 1. */
@@ -15,16 +16,25 @@ export async function* readTagFile(
   encoder: WordEncoder | undefined,
   notify?: Notify,
 ): AsyncGenerator<{ first: number; lines: EncodedLine[] }> {
-  for await (const batch of splitLines(readChunks(path, notify))) {
-    yield {
-      first: batch[0]?.number ?? 1,
-      lines: await encodeLines(
+  type Batch = { first: number; lines: EncodedLine[] };
+  // The tokenizer has threads of its own, so it works on the next batches while the caller has this one.
+  const ahead: Promise<Batch>[] = [];
+  try {
+    for await (const batch of splitLines(readChunks(path, notify))) {
+      const encoding = encodeLines(
         batch.map(({ text }) => text),
         delimiters,
         encoder,
-      ),
-    };
+      ).then((lines) => ({ first: batch[0]?.number ?? 1, lines }));
+      encoding.catch(() => {});
+      ahead.push(encoding);
+      if (ahead.length > BATCHES_AHEAD) yield* ahead.splice(0, 1);
+    }
+  } catch (error) {
+    yield* ahead;
+    throw error;
   }
+  yield* ahead;
 }
 
 /** The files below a folder that are tag files by name, or by content under either these delimiters or the usual ones. */

@@ -29,9 +29,10 @@ export class DiagnosticsPublisher {
     this.working.add(document);
     try {
       while (this.stale.delete(document)) {
-        const diagnostics = await document.diagnostics();
+        const { diagnostics, hasMore } = await document.diagnostics();
         if (this.stale.has(document) || !this.isOpen(document)) continue;
         await this.connection.sendDiagnostics({ uri: document.uri, diagnostics });
+        if (hasMore) this.stale.add(document);
       }
     } finally {
       this.working.delete(document);

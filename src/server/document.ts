@@ -20,6 +20,7 @@ export interface OpenDocument {
   invalidate(): void;
   close(): void;
   recordAt(line: number): Promise<CurrentRecord>;
-  diagnostics(): Promise<Diagnostic[]>;
+  /** `hasMore` says that a long file is not yet checked to its end: ask again. */
+  diagnostics(): Promise<{ diagnostics: Diagnostic[]; hasMore?: boolean }>;
   tokenizerStatus(): Promise<TokenizerStatus>;
 }

@@ -74,7 +74,7 @@ export class Documents {
   private create({ uri, languageId, text }: TextDocumentItem): OpenDocument {
     const parsed = URI.parse(uri);
     const path = parsed.scheme === "file" ? parsed.fsPath : join(this.folders[0] ?? process.cwd(), "Untitled");
-    if (languageId !== LANGUAGES.template) return new TagFile(uri, path, text, this.resources, () => this.publish(uri));
+    if (languageId !== LANGUAGES.template) return new TagFile(uri, path, text, this.resources);
     return new TemplateFile(uri, path, text, this.resources, () => {
       this.announce(uri);
       this.refreshViews();

@@ -23,7 +23,8 @@ test.each([
     ...flags,
   ]);
   expect(asTrainingCode(records, expected)).toEqual(expected);
-  expect(code).toBe(0);
+  // The file has an empty word and a second delimiter, which training misreads.
+  expect(code).toBe(1);
 });
 
 const LINE = tagged("$START/$KEEP café/$DELETE");

@@ -46,6 +46,7 @@ test.each([
   [["--labels", "few.json", "--text-column", "txt"], "There is no field `txt`"],
   [["--labels", "few.json", "--model", "openai-community/gpt2"], "Classification needs a T5"],
   [["--labels", "few.json", "--device", process.platform === "win32" ? "coreml" : "dml"], "cannot load the model"],
+  [["--labels", "few.json", "--label-column", "gone"], "There is no field `gone`"],
   [[], "There are no labels"],
 ])("what cannot be classified is refused: %j", async (flags, message) => {
   const many = Array.from({ length: 200 }, (_, index) => `label_number_${index}`).join("\n");
@@ -70,4 +71,16 @@ test.skipIf(!softwareVulkan)("the WebGPU provider gives the CPU's answers on a s
     cpu.records.map(({ top }) => top.map(({ label, score }) => ({ label, score: expect.closeTo(score, 3) }))),
   );
   expect(gpu.records).toHaveLength(3);
+});
+
+test("a tokenizer that is not the model's is refused", async () => {
+  const cwd = folderWith({
+    "a.lwprompt": "---\nkind: intent\ntokenizer: google-bert/bert-base-uncased\nlabels: [a, b]\n---\n",
+  });
+  const result = await labelwright(["classify", "a.lwprompt", "--data", example("requests.csv")], { cwd });
+  expect(result).toMatchObject({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringContaining("the tokenizer is not that of"),
+  });
 });

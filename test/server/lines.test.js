@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { LineProblems } from "../../src/server/line-problems";
+import { LineIndex } from "../../src/server/line-index";
 import { Lines } from "../../src/server/lines";
 
 const text = fc.string({ unit: fc.constantFrom("a", "!", "\n") });
@@ -11,7 +11,11 @@ test("after any edits, the lines and their problems are those of the edited text
   const property = fc.asyncProperty(text, edits, async (start, edits) => {
     const reference = TextDocument.create("", "", 0, start);
     const lines = new Lines(start);
-    const problems = new LineProblems(lines, async (batch) => batch.map((line) => (line.includes("!") ? [line] : [])));
+    let counted = 0;
+    const problems = new LineIndex(lines, {
+      read: async (batch) => batch.map((line) => ({ problems: line.includes("!") ? [line] : [] })),
+      count: (_, sign) => (counted += sign),
+    });
     for (const [offset, length, inserted] of edits) {
       const checking = problems.advance(0, Infinity);
       if (length % 2) await checking;
@@ -25,7 +29,7 @@ test("after any edits, the lines and their problems are those of the edited text
     }
     await problems.advance(0, Infinity);
     const expected = reference.getText().split("\n");
-    expect(lines.all).toEqual(expected);
+    expect([lines.all, counted]).toEqual([expected, expected.length]);
     expect(problems.around(3, 1000).shown).toEqual(
       expected.flatMap((problem, line) => (problem.includes("!") ? { line, problem } : [])),
     );

@@ -3,7 +3,7 @@ import { Failure } from "../../core/problems";
 import { count } from "../../core/text/phrases";
 import { choice } from "../options";
 import { tagSettings, withDelimiterOptions, withTokenizerOptions, withVerbOption, type TagFlags } from "../tag-options";
-import { EXIT, say, withOutput } from "../terminal";
+import { EXIT, say, print } from "../terminal";
 import { findingsOf } from "./findings";
 import { REPORT_FORMATS, type ReportFormat } from "./formats";
 
@@ -25,24 +25,22 @@ async function check(files: string[], flags: Flags): Promise<number> {
   const format: ReportFormat = REPORT_FORMATS[flags.format];
   const counts = { error: 0, warning: 0, info: 0 };
   let [between, unchecked] = ["", 0];
-  await withOutput(async (output) => {
-    await output.write(format.opening);
-    for (const file of files) {
-      try {
-        for await (const findings of findingsOf(file, await tagSettings(file, flags))) {
-          if (findings.length === 0) continue;
-          for (const { severity } of findings) counts[severity]++;
-          await output.write(between + findings.map((finding) => format.entry(finding)).join(format.between));
-          between = format.between;
-        }
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        unchecked++;
-        say(error.message);
+  await print(format.opening);
+  for (const file of files) {
+    try {
+      for await (const findings of findingsOf(file, await tagSettings(file, flags))) {
+        if (findings.length === 0) continue;
+        for (const { severity } of findings) counts[severity]++;
+        await print(between + findings.map((finding) => format.entry(finding)).join(format.between));
+        between = format.between;
       }
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      unchecked++;
+      say(error.message);
     }
-    await output.write(format.closing);
-  });
+  }
+  await print(format.closing);
   if (unchecked < files.length) {
     say(
       `${count(counts.error, "error")}, ${count(counts.warning, "warning")} and ${count(counts.info, "note")} in ${count(files.length - unchecked, "file")}.`,

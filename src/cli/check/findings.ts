@@ -40,7 +40,7 @@ function inLine(file: string, line: number, { span, severity, code, message }: P
   return { file, line, column: span.start + 1, end_line: line, end_column: span.end + 1, severity, code, message };
 }
 
-export async function* findingsOf(file: string, settings: FileSettings): AsyncGenerator<Finding[]> {
+export async function* findingsOf(file: string, settings: FileSettings): AsyncGenerator<Finding[], void, void> {
   if (/\.lwprompt$/i.test(file)) return yield await templateFindings(file, settings);
   const path = await rereadable(file);
   const { text, encoding } = await sampleOf(path, file);
@@ -59,7 +59,7 @@ export async function* findingsOf(file: string, settings: FileSettings): AsyncGe
   yield (await checkFile(facts, project)).map((found) => inLine(file, 1, found));
 }
 
-async function* tableFindings(file: string, rules: Rules): AsyncGenerator<Finding[]> {
+async function* tableFindings(file: string, rules: Rules): AsyncGenerator<Finding[], void, void> {
   for await (const row of (await openTable(file, say)).rows()) {
     if (!("error" in row)) continue;
     yield applyRules([problem("malformed-row", { start: 0, end: 0 }, row.error)], rules).map((found) =>

@@ -3,10 +3,9 @@
 import { distance } from "fastest-levenshtein";
 import { diffWords } from "./diff";
 import { START, type TaggedWord } from "./line";
-import { APPEND, DELETE, KEEP, MERGE_HYPHEN, MERGE_SPACE, REPLACE, SPLIT_HYPHEN, transformBetween } from "./tags";
+import { APPEND, DELETE, KEEP, KEPT, MERGE_HYPHEN, MERGE_SPACE, REPLACE, SPLIT_HYPHEN, transformBetween } from "./tags";
 import type { VerbForms } from "./verbs";
 
-const KEPT: readonly string[] = [KEEP];
 const MERGES = [
   { tag: MERGE_SPACE, joint: "" },
   { tag: MERGE_HYPHEN, joint: "-" },

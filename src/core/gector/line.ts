@@ -1,6 +1,7 @@
 import { problem, type Problem } from "../problems";
 import { quote } from "../text/phrases";
 import type { Span } from "../text/span";
+import { KEEP, KEPT } from "./tags";
 
 export const START = "$START";
 
@@ -30,8 +31,16 @@ export interface ParsedLine {
 }
 
 /** What Python's `str.split()` splits at, which is not quite JavaScript's `\s`. */
-export const SPACES = "\\t-\\r\\x1c- \\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000";
+const SPACES = "\\t-\\r\\x1c- \\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000";
 const WORDS = new RegExp(`[^${SPACES}]+`, "g");
+const LEADING_WORD = new RegExp(`[^${SPACES}]*`, "y");
+const LEADING_SPACES = new RegExp(`[${SPACES}]*`, "y");
+
+function skip(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  pattern.test(text);
+  return pattern.lastIndex;
+}
 
 export function splitWords(text: string): string[] {
   return text.match(WORDS) ?? [];
@@ -45,27 +54,38 @@ export function isBlankLine(text: string): boolean {
 export function parseLine(text: string, delimiters: Delimiters): ParsedLine {
   const items: Item[] = [];
   const problems: Problem[] = [];
-  let end = 0;
-  for (const written of splitWords(text)) {
-    const start = text.indexOf(written, end);
-    const span = { start, end: (end = start + written.length) };
-    const at = written.indexOf(delimiters.word);
-    if (at < 0) {
-      items.push({ word: written, tags: [], span });
-      const message = `${quote(written)} has no ${quote(delimiters.word)} and tag, so training stops at this line.`;
+  // Each delimiter is searched for once, however many items lie before it.
+  const next = (delimiter: string, from: number): number => {
+    const at = text.indexOf(delimiter, from);
+    return at < 0 ? text.length : at;
+  };
+  let [nextWord, nextTag] = [next(delimiters.word, 0), next(delimiters.tag, 0)];
+  for (
+    let start = skip(LEADING_SPACES, text, 0), end = 0;
+    start < text.length;
+    start = skip(LEADING_SPACES, text, end)
+  ) {
+    end = skip(LEADING_WORD, text, start);
+    const span = { start, end };
+    if (nextWord < start) nextWord = next(delimiters.word, start);
+    const word = text.slice(start, Math.min(nextWord, end));
+    if (nextWord >= end) {
+      items.push({ word, tags: [], span });
+      const message = `${quote(word)} has no ${quote(delimiters.word)} and tag, so training stops at this line.`;
       problems.push(problem("missing-delimiter", span, message));
       continue;
     }
-    const word = written.slice(0, at);
-    const extra = written.indexOf(delimiters.word, at + delimiters.word.length);
-    const tagText = written.slice(at + delimiters.word.length, extra < 0 ? undefined : extra);
-    const tags = tagText.includes(delimiters.tag) ? tagText.split(delimiters.tag) : [tagText];
+    const tagStart = nextWord + delimiters.word.length;
+    nextWord = next(delimiters.word, tagStart);
+    if (nextTag < tagStart) nextTag = next(delimiters.tag, tagStart);
+    const tagText = text.slice(tagStart, Math.min(nextWord, end));
+    const tags = tagText === KEEP ? KEPT : nextTag < end ? tagText.split(delimiters.tag) : [tagText];
     items.push({ word, tags, span });
 
-    if (extra >= 0) {
+    if (nextWord < end) {
       const message = `${quote(word)} is followed by a second ${quote(delimiters.word)}, and what stands after that is lost. Is a space missing?`;
       problems.push(problem("extra-delimiter", span, message));
-    } else if (tags.includes("")) {
+    } else if (tags !== KEPT && tags.includes("")) {
       problems.push(
         problem("empty-tag", span, `${quote(word)} has an empty tag. Write \`$KEEP\` to leave it as it is.`),
       );

@@ -4,6 +4,7 @@ import { countCharacters } from "../text/offsets";
 import { quote } from "../text/phrases";
 import { PairError } from "./diff";
 import { formatLine, parseLine, splitWords, DEFAULT_DELIMITERS, type Delimiters, type TaggedWord } from "./line";
+import { KEPT } from "./tags";
 
 export const UNITS = ["auto", "word", "character"] as const;
 export type Unit = (typeof UNITS)[number];
@@ -39,16 +40,17 @@ export function joinSentence(words: readonly string[], unit: Exclude<Unit, "auto
   return words.join(unit === "word" ? " " : "");
 }
 
+function refuseDelimiters(text: string, { word, tag }: Delimiters): void {
+  if (text.length < word.length && text.length < tag.length) return;
+  const found = text.includes(word) ? word : text.includes(tag) && tag;
+  if (found) throw new PairError(`${quote(text)} holds the delimiter ${quote(found)}, which a tag file cannot escape.`);
+}
+
 /** Writes a line that reads back as these words and tags, or says why none can. */
 export function writeLine(words: readonly TaggedWord[], delimiters: Delimiters): string {
-  const check = (text: string): void => {
-    const found = text.includes(delimiters.word) ? delimiters.word : text.includes(delimiters.tag) && delimiters.tag;
-    if (found)
-      throw new PairError(`${quote(text)} holds the delimiter ${quote(found)}, which a tag file cannot escape.`);
-  };
   for (const { word, tags } of words) {
-    check(word);
-    tags.forEach(check);
+    refuseDelimiters(word, delimiters);
+    if (tags !== KEPT) for (const tag of tags) refuseDelimiters(tag, delimiters);
   }
   const line = formatLine(words, delimiters);
   // A word can end in the start of a delimiter such as `||`. No end of a default delimiter is also its start.

@@ -1,6 +1,7 @@
-import { DETECTION_NAMES, PAD } from "./align";
+import { detached } from "../text/lines";
+import { DETECTION_NAMES, PAD } from "./arrays";
 import { isAllKeep } from "./check/line";
-import { detached, isUnreadable, type EncodedLine, type WordEncoder } from "./subwords";
+import { isUnreadable, type EncodedLine, type WordEncoder } from "./subwords";
 import { KEEP } from "./tags";
 import type { Vocabulary } from "./vocabulary";
 

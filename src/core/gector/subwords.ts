@@ -1,4 +1,5 @@
 import { Failure } from "../problems";
+import { detached } from "../text/lines";
 import { budgetFault } from "../tokens/sequence";
 import type { Tokenizer, TokenizerOptions } from "../tokens/tokenizer";
 import { parseLine, START, type Delimiters, type ParsedLine } from "./line";
@@ -36,12 +37,21 @@ export class WordEncoder {
   async encode(lines: readonly ParsedLine[]): Promise<(readonly number[])[][]> {
     if (this.remembered.size > MOST_REMEMBERED_WORDS) this.remembered = new Map();
     const known = this.remembered;
-    const fresh = new Set<string>();
-    for (const { items } of lines) for (const { word } of items) if (!known.has(word)) fresh.add(word);
-    const words = [...fresh];
+    const fresh: { word: string; ids: (readonly number[])[]; at: number }[] = [];
+    const result = lines.map(({ items }) => {
+      const ids: (readonly number[])[] = [];
+      for (const { word } of items) {
+        const found = known.get(word);
+        if (!found) fresh.push({ word, ids, at: ids.length });
+        ids.push(found ?? []);
+      }
+      return ids;
+    });
+    const words = [...new Set(fresh.map(({ word }) => word))];
     const encoded = await this.tokenizer.encodeIds(words);
     words.forEach((word, index) => known.set(detached(word), encoded[index] ?? []));
-    return lines.map(({ items }) => items.map(({ word }) => known.get(word) ?? []));
+    for (const { word, ids, at } of fresh) ids[at] = known.get(word) ?? [];
+    return result;
   }
 
   /** For each word, the least `max_length` at which its first subword is kept: `Infinity` where it has none. */
@@ -58,19 +68,19 @@ export class WordEncoder {
   }
 }
 
-/** A copy that does not keep alive the whole chunk of the file that `text` was sliced from. */
-export function detached(text: string): string {
-  return ` ${text}`.slice(1);
-}
-
 export async function encodeLines(
   lines: readonly string[],
   delimiters: Delimiters,
   encoder: WordEncoder | undefined,
 ): Promise<EncodedLine[]> {
-  const parsed = lines.map((text) => ({ text, ...parseLine(text, delimiters) }));
+  const parsed = lines.map((text) => parseLine(text, delimiters));
   const subwords = await encoder?.encode(parsed);
-  return parsed.map((line, index) => ({ ...line, subwords: subwords?.[index] }));
+  return parsed.map(({ items, problems }, index) => ({
+    text: lines[index] ?? "",
+    items,
+    problems,
+    subwords: subwords?.[index],
+  }));
 }
 
 /** Whether the training code stops at this line. */

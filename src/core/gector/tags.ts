@@ -4,6 +4,8 @@ import { firstCharacters, previousCharacter } from "../text/offsets";
 import type { VerbForms } from "./verbs";
 
 export const KEEP = "$KEEP";
+/** The tags of most words, shared by all of them. */
+export const KEPT: readonly string[] = [KEEP];
 export const DELETE = "$DELETE";
 export const APPEND = "$APPEND_";
 export const REPLACE = "$REPLACE_";

@@ -12,6 +12,11 @@ export interface Line {
   readonly ending: string;
 }
 
+/** A copy to remember: `text` itself keeps alive the whole chunk of the file that it was sliced from. */
+export function detached(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
 export function recordTooLong(line: number): Failure {
   return new Failure(`Line ${number(line)} is longer than the limit of ${number(MAX_RECORD_LENGTH)} characters.`);
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { PAD } from "../../core/gector/align";
+import { PAD } from "../../core/gector/arrays";
 import type { StatisticsRequest, StatisticsState } from "../../protocol/webview";
 import type { LanguageServer } from "../language-server";
 import { SELECT_TOKENIZER } from "../status";

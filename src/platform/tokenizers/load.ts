@@ -23,7 +23,7 @@ export async function loadTokenizer(files: ModelFiles, options: TokenizerOptions
   const cannotEncode = (error: unknown): never => {
     throw new Failure(`${files.name} cannot encode the text: ${messageOf(error)}.`);
   };
-  const pieces = new Map<number, string | undefined>();
+  const pieces = new Array<string | undefined>(native.getVocabSize(true));
 
   return {
     name: files.name,
@@ -46,10 +46,7 @@ export async function loadTokenizer(files: ModelFiles, options: TokenizerOptions
       if (texts.length === 0) return [];
       return (await (encoder?.native ?? native).encodeBatch([...texts], WITHOUT_FRAME).catch(cannotEncode)).map(idsOf);
     },
-    piece(id) {
-      if (!pieces.has(id)) pieces.set(id, native.idToToken(id) ?? undefined);
-      return pieces.get(id);
-    },
+    piece: (id) => (pieces[id] ??= native.idToToken(id) ?? undefined),
     isSpecial: (id) => special.has(id),
   };
 }

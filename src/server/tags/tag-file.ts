@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Diagnostic, TextDocumentContentChangeEvent } from "vscode-languageserver";
+import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { alignLine } from "../../core/gector/align";
 import { checkFile, type FileFacts, type TagProject } from "../../core/gector/check/line";
 import { sentenceFigure } from "../../core/gector/reading";
@@ -49,7 +49,6 @@ export class TagFile implements OpenDocument {
     readonly path: string,
     text: string,
     private readonly resources: Resources,
-    private readonly moreDiagnostics: () => void,
   ) {
     this.lines = new Lines(text);
   }
@@ -101,12 +100,11 @@ export class TagFile implements OpenDocument {
     return { ...record, input: { ...input, figures: [sentenceFigure(encoded.items, input.sequences[0], dialect)] } };
   }
 
-  async diagnostics(): Promise<Diagnostic[]> {
+  async diagnostics(): ReturnType<OpenDocument["diagnostics"]> {
     const { index, project, faults } = await this.ready();
     const { roundMs } = this;
     this.roundMs = LATER_ROUND_MS;
     await index.byLine.advance(this.focus, roundMs);
-    if (!index.byLine.isComplete) setImmediate(this.moreDiagnostics);
 
     const encoding = await (this.encoding ??= sampleOf(this.path).then(
       (sample) => sample.encoding,
@@ -118,12 +116,13 @@ export class TagFile implements OpenDocument {
       const message = `This file has ${number(total)} problems. Those nearest to your last edit are shown.`;
       general.push(problem("too-many-problems", { start: 0, end: 0 }, message));
     }
-    return [
+    const diagnostics = [
       ...general.map((found) => diagnosticOf(found, inLine(0))),
       ...shown.flatMap(({ line, problem: found }) =>
         this.isAfterLastLine(line) ? [] : diagnosticOf(found, inLine(line)),
       ),
     ];
+    return { diagnostics, hasMore: !index.byLine.isComplete };
   }
 
   /** The editor shows an empty line after the file's final line break. */

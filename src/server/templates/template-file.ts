@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Diagnostic, TextDocumentContentChangeEvent } from "vscode-languageserver";
+import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { applyRules, Failure, problem, Refusal, type Problem } from "../../core/problems";
 import type { Table } from "../../core/tables/table";
 import {
@@ -88,7 +88,7 @@ export class TemplateFile implements OpenDocument {
     return { number: row, total };
   }
 
-  async diagnostics(): Promise<Diagnostic[]> {
+  async diagnostics(): ReturnType<OpenDocument["diagnostics"]> {
     const { input, template, placement, row } = await this.recordAt();
     const problems = input.problems.map((found) =>
       row && !template.problems.includes(found)
@@ -96,7 +96,7 @@ export class TemplateFile implements OpenDocument {
         : found,
     );
     const settings = await this.resources.settings(this.path).catch(() => undefined);
-    return applyRules(problems, settings?.rules ?? {}).map((found) => diagnosticOf(found, placement));
+    return { diagnostics: applyRules(problems, settings?.rules ?? {}).map((found) => diagnosticOf(found, placement)) };
   }
 
   async tokenizerStatus(): Promise<TokenizerStatus> {

@@ -24,6 +24,7 @@ describe("an ordinary file reads as a clean one", () => {
     ["a.csv", "sep=;\ntext;label\nHello, you;greet\nBye;007\n"],
     ["a.CSV", "text\tlabel\nHello, you\tgreet\nBye\t007\n"],
     ["a.tsv", "Exported requests, March\n\ntext\tlabel\nHello, you\tgreet\nBye\t007\n"],
+    ["a.csv", 'Exported,2026-01-02\ntext,label\n"Hello, you",greet\nBye,007\n'],
     ["a.csv", 'Requests,\n,\ntext,label\n"Hello, you",greet\nBye,007\n'],
     ["a.csv", ',text,label,\n0,"Hello, you",greet,\n1,Bye,007,\n'],
     ["a.jsonl", '\n{"text": "Hello, you", "label": "greet"}\r\n\n{"text": "Bye", "label": "007"}'],
@@ -68,6 +69,9 @@ test("a broken row names its line, and the others go on", async () => {
 });
 
 test("a table of one column keeps its header, whatever its sentences hold", async () => {
+  expect(await read("a.csv", "text\nyes,play\nno,stop\nok,go\n")).toEqual(
+    Array(3).fill(expect.stringContaining("Put quotes")),
+  );
   expect(await read("a.csv", 'text\n"Hi, you"\nOne; two\nThree; four?\n')).toEqual(
     ["Hi, you", "One; two", "Three; four?"].map((text) => ({ text })),
   );
@@ -84,6 +88,7 @@ test("columns are guessed by name, and else by content", () => {
   const sample = (rows) => rows.map((row) => new Map(Object.entries(row)));
   const named = sample([{ ID: "a long identifier here", " Query": "hi", Intent: "x" }]);
   expect([guessTextColumn(named), guessLabelColumn(named, " Query")]).toEqual([" Query", "Intent"]);
+  expect(guessTextColumn(sample([{ Msg: "rain?", intent: "get_the_weather_forecast" }]))).toBe("Msg");
   const unnamed = sample(
     [1, 2, 3, 4].map((n) => ({ 编号: `${n}`, 句子: `我的包裹晚了${n}天，请问什么时候到`, 类别: "物流" })),
   );

@@ -51,6 +51,7 @@ describe("a mistake is marked where it stands, with its cause", () => {
     [intent("labels: [a, b]\ngen_type: gen3"), "invalid-labels", "labels", "exactly 3 tokens"],
     [intent("labels: missing.json"), "invalid-labels", "missing.json", "Cannot read missing.json"],
     [intent("labels: [a, b]\ninput_max_length: 16"), "no-room-for-query", "labels", "would never see the query"],
+    [intent("labels: [a, b]", "{text} {label}"), "label-in-prompt", "{label}", "shown the answer"],
     [intent("labels: [a, b]\ntext_column: txt"), "missing-field", "txt", "Did you mean `text`?"],
     [intent("labels: [musics, b]\nlabel_column: label"), "unknown-label", "label", "Did you mean `musics`?"],
   ])("%j", async (text, code, marked, cause) => {
@@ -118,4 +119,10 @@ test.each([
 ])("choosing a tokenizer edits only that setting: %j", (before, after) => {
   const { span, text } = tokenizerEdit(before, "new/one");
   expect(before.slice(0, span.start) + text + before.slice(span.end)).toBe(after);
+});
+
+test("a query that the tokenizer cannot spell is not classified blind", async () => {
+  const codes = async (text) =>
+    (await renderFirst(intent("labels: [a, b]"), [{ text }])).problems.map(([code]) => code);
+  expect([await codes("今天会下雨吗？"), await codes("rain 😀")]).toEqual([["unreadable-query"], ["unknown-token"]]);
 });

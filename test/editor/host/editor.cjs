@@ -1,9 +1,14 @@
-const { writeFileSync } = require("node:fs");
+const { mkdirSync, writeFileSync } = require("node:fs");
+const { dirname } = require("node:path");
 const { setTimeout } = require("node:timers/promises");
 const vscode = require("vscode");
 
 const uriOf = (name) => vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, name);
-const write = (name, text) => writeFileSync(uriOf(name).fsPath, text);
+
+function write(name, text) {
+  mkdirSync(dirname(uriOf(name).fsPath), { recursive: true });
+  writeFileSync(uriOf(name).fsPath, text);
+}
 
 /** Opens a file of the workspace, first writing `text` to it if given. */
 async function open(name, text) {
@@ -45,10 +50,11 @@ async function replace(document, text, replacement) {
   await vscode.workspace.applyEdit(edit);
 }
 
-/** Each as `code: the text that it marks`. */
+/** Errors and warnings, each as `code: the text that it marks`. */
 function problemsOf(document) {
   return vscode.languages
     .getDiagnostics(document.uri)
+    .filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning)
     .map(({ code, range }) => `${code.value ?? code}: ${document.getText(range)}`);
 }
 

@@ -38,6 +38,12 @@ class Editor {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Takes the name that the save dialog proposes. */
+  async acceptFileName(name) {
+    await expect(this.input).toHaveValue(new RegExp(`${name}$`));
+    await this.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  }
+
   async palette(typed, label) {
     await expect(async () => {
       await this.page.keyboard.press("F1");

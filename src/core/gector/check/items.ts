@@ -116,7 +116,7 @@ function effectFault({ word, tags }: Item, isLast: boolean, { verbs }: Dialect):
   if (tag.kind === "verb" && result === undefined && verbs.knows(tag.change)) {
     return [
       "verb-not-in-table",
-      `The verb table has no ${text.slice(VERB.length)} for ${quote(word)}, so the tag does nothing.`,
+      `The verb table has no ${text.slice(VERB.length)} for ${quote(word)}, so the tag does nothing. If your inference code has another table, name it with \`verb_forms\`.`,
     ];
   }
   if (tag.kind !== "keep" && result === word)

@@ -1,0 +1,118 @@
+import { expect, test } from "./editor.mjs";
+
+const tagged = (text) => text.replaceAll("/", "SEPL|||SEPR");
+const START = "$START/$KEEP";
+
+/** Saves, and waits for the file to hold this. */
+async function expectSaved(editor, name, text) {
+  await expect(async () => {
+    await editor.page.keyboard.press("ControlOrMeta+S");
+    expect(editor.read(name)).toBe(tagged(text));
+  }).toPass({ timeout: 20_000 });
+}
+
+test("a line reads as sentences, and the sentence view follows the cursor", async ({ editor }) => {
+  await editor.open("corrections.gector");
+  const text = editor.page.locator(".view-lines");
+  await expect(text).toContainText(/→\sMy\sneighbour\sgrows\stomatoes/);
+  await expect(text).toContainText(/✂\smax_length\s24/);
+  await editor.hoverOver("$TRANSFORM_VERB_VB_VBZ", "Turns grow into grows.");
+  await editor.screenshot("tag-hover");
+
+  await editor.command("Labelwright: Open Preview to the Side");
+  const current = editor.webview.locator('.column[aria-current="true"] > div');
+  await editor.text("tomatos").click();
+  await expect(current).toHaveText(["tomatos", "$REPLACE_tomatoes", /^Ġtom/, "tomatoes"]);
+  await editor.screenshots("sentences");
+  await editor.text("bicycle").click();
+  await expect(editor.webview.getByRole("heading", { level: 1 })).toHaveText("Line 4");
+  await expect(current.last()).toHaveText("bicycles");
+});
+
+test("Edit Correction and New Pair derive the tags, each in one undo step", async ({ editor }) => {
+  const before = `${START} he/$KEEP go/$KEEP\n`;
+  editor.write("typed.gector", tagged(before));
+  await editor.open("typed.gector");
+  await editor.command("Labelwright: Edit Correction");
+  await expect(editor.input).toHaveValue("he go");
+  await editor.input.fill("He went");
+  await expect(editor.page.locator(".quick-input-message")).toContainText("go $TRANSFORM_VERB_VB_VBD");
+  await editor.screenshot("edit-correction");
+  await editor.page.keyboard.press("Enter");
+  const after = `${START} he/$TRANSFORM_CASE_CAPITAL go/$TRANSFORM_VERB_VB_VBD\n`;
+  await expectSaved(editor, "typed.gector", after);
+
+  await editor.command("Labelwright: New Pair");
+  await editor.answer("The faulty sentence", "A apple.");
+  await expect(editor.page.locator(".quick-input-title")).toHaveText("A apple.");
+  await editor.input.fill("An apple.");
+  await editor.page.keyboard.press("Enter");
+  await expectSaved(editor, "typed.gector", `${after}${START} A/$REPLACE_An apple/$KEEP ./$KEEP\n`);
+  for (const earlier of [after, before]) {
+    await editor.page.keyboard.press("ControlOrMeta+Z");
+    await expectSaved(editor, "typed.gector", earlier);
+  }
+});
+
+test("a quick fix splits a line into passes", async ({ editor }) => {
+  editor.write("passes.gector", `${tagged(`${START} dunno/$REPLACE_do`)}SEPL__SEPR$APPEND_not\n`);
+  await editor.open("passes.gector");
+  await expect(editor.page.locator(".squiggly-warning")).toBeVisible();
+  await editor.text("$APPEND_").click();
+  await editor.page.keyboard.press("ControlOrMeta+.");
+  await expect(editor.page.locator(".action-widget .monaco-list-row.focused")).toContainText(
+    "Split the line into passes",
+  );
+  await editor.screenshot("quick-fix");
+  await editor.page.keyboard.press("Enter");
+  await expectSaved(editor, "passes.gector", `${START} dunno/$REPLACE_do\n${START} do/$APPEND_not\n`);
+  await expect(editor.page.locator(".squiggly-warning")).toHaveCount(0);
+});
+
+test("completion offers the tags for this word, with their results", async ({ editor }) => {
+  editor.write("complete.gector", tagged(`${START} eat/`));
+  await editor.open("complete.gector");
+  await expect(editor.page.locator(".squiggly-error")).toBeVisible();
+  await editor.page.keyboard.press("End");
+  await editor.page.keyboard.type("$");
+  const rows = editor.page.locator(".suggest-widget .monaco-list-row");
+  await expect(rows.filter({ hasText: "$TRANSFORM_VERB_VB_VBN" })).toContainText("→ eaten");
+  await expect(rows.filter({ hasText: "CASE_LOWER" })).toHaveCount(0);
+  await editor.screenshot("completion");
+  await rows.filter({ hasText: "→ ate" }).click();
+  await expectSaved(editor, "complete.gector", `${START} eat/$TRANSFORM_VERB_VB_VBD`);
+});
+
+test("statistics chart the file, exclude tags, and build a vocabulary", async ({ editor }) => {
+  const { webview } = editor;
+  await editor.open("corrections.gector");
+  await editor.command("Labelwright: Show Statistics");
+  await expect(webview.locator(".tiles li").first()).toHaveText("8 lines");
+  await expect(webview.getByRole("region", { name: "Edits lost" }).locator(".marked")).toContainText("24 (in use)1");
+  const labels = webview.getByRole("region", { name: "Labels", exact: true });
+  await labels.getByTitle("Exclude $KEEP").click();
+  await expect(labels.locator(".excluded")).toHaveText(["<PAD>", "$KEEP"]);
+  await expect(labels.locator("th").first()).not.toHaveText("$KEEP");
+  await editor.screenshots("statistics");
+
+  await webview.getByRole("button", { name: "Build a vocabulary" }).click();
+  await editor.answer("tags to keep", "2");
+  await editor.choose("grammarly");
+  await editor.acceptFileName("vocabulary");
+  await expect(editor.page.locator(".tab.active", { hasText: "labels.txt" })).toBeVisible();
+  expect(editor.read("vocabulary/labels.txt")).toBe("$KEEP\n$DELETE\n@@UNKNOWN@@\n@@PADDING@@\n");
+  await editor.command("Notifications: Clear All Notifications");
+});
+
+test("parallel text is converted from the palette", async ({ editor }) => {
+  editor.write("pairs/essay.src", "She like tea\n");
+  editor.write("pairs/essay.ref", "She likes tea\n");
+  await editor.open("pairs/essay.src");
+  await editor.command("Labelwright: Convert");
+  await editor.choose("essay.ref");
+  await editor.choose("Tags", "one line for each pair");
+  await editor.choose("By word");
+  await editor.acceptFileName("essay.gector");
+  await expect(editor.page.locator(".tab.active")).toContainText("essay.gector");
+  expect(editor.read("pairs/essay.gector")).toBe(tagged(`${START} She/$KEEP like/$TRANSFORM_VERB_VB_VBZ tea/$KEEP\n`));
+});

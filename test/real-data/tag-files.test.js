@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { labelwright } from "../support/project";
+import { line } from "../support/tags";
+import { shared } from "./shared";
+
+const data = (path) => shared(`data/gector/${path}`);
+const linesOf = (text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((each) => each.trim());
+const read = (path) => linesOf(readFileSync(data(path), "utf8"));
+const GRAMMARLY_VERBS = ["--verb-forms", data("vocab/verb-form-vocab.txt")];
+
+async function convert(args, input) {
+  const { code, stdout, stderr } = await labelwright(["convert", ...args], { input });
+  expect([code, stderr]).toEqual([0, ""]);
+  return stdout;
+}
+
+const tagsFor = (reference, flags) =>
+  convert(["--source", data("jfleg/dev.src"), "--target", data(`jfleg/dev.ref${reference}`), ...flags]);
+const codesIn = async (input, ...flags) =>
+  new Set(
+    JSON.parse((await labelwright(["check", "-", "--format", "json", ...flags], { input })).stdout).map(
+      ({ code }) => code,
+    ),
+  );
+
+test.each([0, 1, 2, 3])(
+  "JFLEG's pairs with reference %i come back whole, with either verb table",
+  async (reference) => {
+    for (const flags of [[], GRAMMARLY_VERBS]) {
+      const tags = await tagsFor(reference, flags);
+      expect(linesOf(await convert(["-", "--to", "source", ...flags], tags))).toEqual(read("jfleg/dev.src"));
+      expect(linesOf(await convert(["-", "--to", "target", ...flags], tags))).toEqual(
+        read(`jfleg/dev.ref${reference}`),
+      );
+    }
+  },
+);
+
+test("no more tags are outside the stock vocabulary than with Grammarly's converter", async () => {
+  const known = new Set(read("vocab/labels.txt"));
+  const outside = (text) => text.match(/(?<=SEPR)\S+?(?=SEPL__|\s)/g).filter((tag) => !known.has(tag)).length;
+  expect(outside(readFileSync(data("jfleg/dev.gector"), "utf8"))).toBe(269);
+  expect(outside(await tagsFor(0, GRAMMARLY_VERBS))).toBeLessThanOrEqual(269);
+});
+
+test("Grammarly's own tags give its targets, and are clean once split into passes", async () => {
+  const file = [data("jfleg/dev.gector"), ...GRAMMARLY_VERBS];
+  expect(linesOf(await convert([...file, "--to", "target"]))).toEqual(read("jfleg/dev.ref0"));
+  expect(await codesIn(await convert([...file, "--passes"]), "--start-token", ...GRAMMARLY_VERBS)).toEqual(new Set());
+});
+
+test("the Chinese M2 file gives the targets that it lists", async () => {
+  const listed = read("m2/chinese.m2").flatMap((each) => /^T\d-A0 (.*)/.exec(each)?.[1] ?? []);
+  expect(linesOf(await convert(["-", "--to", "target"], await convert([data("m2/chinese.m2")])))).toEqual(listed);
+});
+
+test.each(["0", "1"])("the Ukrainian M2 file goes to tags and back for annotator %s", async (annotator) => {
+  const file = [data("m2/ukrainian.m2"), "--annotator", annotator];
+  const back = await convert(["-", "--to", "m2"], await convert(file));
+  const targets = linesOf(await convert([...file, "--to", "target"]));
+  expect([targets.length, linesOf(await convert(["-", "--to", "target"], back))]).toEqual([300, targets]);
+});
+
+test.each(["zh-mucgec", "ja", "ptbr"])(
+  "no tag of the %s vocabulary raises a false alarm, with that vocabulary or without",
+  async (name) => {
+    const tags = read(`vocab/labels-${name}.txt`).filter((tag) => /^\$\S+$/.test(tag) && !tag.endsWith("_"));
+    const input = tags.map((tag) => `${line("palavras/TAG").replace("TAG", () => tag)}\n`).join("");
+    expect(await codesIn(input, "--start-token", "--vocab", data(`vocab/labels-${name}.txt`))).toEqual(new Set());
+    expect(await codesIn(input, "--start-token")).toEqual(new Set());
+  },
+);
