@@ -8,8 +8,8 @@ import { root } from "./project.mjs";
 
 const require = createRequire(import.meta.url);
 
-/** GECToR's own table lacks the auxiliaries, so its vocabulary replaces them as words. */
-const AUXILIARIES = new Set(["be", "have", "do", "can", "will"]);
+/** GECToR's own table lacks the verbs that can be auxiliaries, so its vocabulary replaces them as words. */
+const AUXILIARIES = new Set(["be", "have", "do", "can", "will", "need", "use"]);
 
 /** Writes each verb as a line of its forms VB, VBZ, VBG, VBD and VBN, for the bundles to import. */
 export function writeEnglishVerbs() {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { Tally, type Frequencies, type Statistics } from "../core/gector/stats";
-import { count, number, percent, visible } from "../core/text/phrases";
+import { Failure } from "../core/problems";
+import { count, number, percent, quote, visible } from "../core/text/phrases";
 import { readTagFile } from "../platform/tag-files";
 import { delimitersOf, readVocabulary } from "../platform/tag-project";
 import { choice } from "./options";
@@ -18,7 +19,7 @@ export function addStats(program: Command): void {
   withDelimiterOptions(withTokenizerOptions(program.command("stats")))
     .description("count a tag file's tags, lengths, and the edits that are lost")
     .argument("<file>", "a tag file, or - for standard input")
-    .option("--exclude <tag...>", "leave these out of the frequencies, such as '<PAD>' '$KEEP'")
+    .option("--exclude <tag...>", "after the file: tags to leave out of the frequencies, such as '<PAD>' '$KEEP'")
     .addOption(choice("--format <format>", "how to print them", ["text", "json"]))
     .action(async (file: string, flags: Flags) => {
       process.exitCode = await stats(file, flags);
@@ -32,6 +33,11 @@ async function stats(file: string, flags: Flags): Promise<number> {
   const tally = new Tally(encoder);
   for await (const { lines } of readTagFile(file, delimiters, encoder, say)) for (const line of lines) tally.add(line);
   const result = tally.result(flags.exclude ?? [], vocabulary);
+  if (result.lines === 0 && result.broken_lines > 0)
+    throw new Failure(`No line of ${file} is a line of tags. Convert M2 or parallel text first.`);
+  const odd = flags.exclude?.find((tag) => !/^[$<]/.test(tag));
+  if (odd !== undefined)
+    say(`--exclude ${quote(odd)} looks like no tag. In a shell, put single quotes around one: '$KEEP'.`);
   await print(`${flags.format === "json" ? asJson(result) : asText(result)}\n`);
   if (result.broken_lines === 0) return EXIT.done;
   say(`${count(result.broken_lines, "line")} cannot be read, and were left out. \`labelwright check\` names them.`);

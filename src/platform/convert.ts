@@ -9,11 +9,11 @@ import {
 } from "../core/gector/convert";
 import type { Dialect } from "../core/gector/dialect";
 import { isBlankLine, looksLikeTagFile } from "../core/gector/line";
-import { looksLikeM2 } from "../core/gector/m2";
+import { annotatorsOf, looksLikeM2, readBlocks } from "../core/gector/m2";
 import { Failure } from "../core/problems";
-import { splitLines } from "../core/text/lines";
+import { splitLines, type Line } from "../core/text/lines";
 import { peek } from "../core/text/peek";
-import { count, number, quote } from "../core/text/phrases";
+import { count, number, quote, quoteAll } from "../core/text/phrases";
 import { readChunks, rereadable, STANDARD_INPUT, type Notify } from "./files";
 
 const SAMPLE_LENGTH = 20_000;
@@ -46,17 +46,35 @@ async function pairsOfFile(
   dialect: Dialect,
   notify: Notify,
 ): Promise<AsyncIterable<Pair[]>> {
-  const [chunks, whole] = await peek(readChunks(path, notify), (seen) => seen.join("").length > SAMPLE_LENGTH);
+  const { annotator } = conversion;
+  const readable = annotator === undefined ? path : await rereadable(path);
+  const [chunks, whole] = await peek(
+    readChunks(readable, notify, path),
+    (seen) => seen.join("").length > SAMPLE_LENGTH,
+  );
   const start = chunks.join("");
   if (formOf(start, dialect) === "m2" || /\.m2$/i.test(path)) {
     if (conversion.to === "m2") throw new Failure(`${path} is an M2 file already.`);
-    return m2Pairs(splitLines(whole), conversion, notify);
+    const names = annotator !== undefined && (await annotatorsIn(readable, annotator));
+    if (names && !names.has(annotator))
+      throw new Failure(`${path} has no annotator ${quote(annotator)}. It has ${quoteAll(names)}.`);
+    return m2Pairs(withoutMarks(splitLines(whole)), conversion, notify);
   }
   if (start.includes(dialect.delimiters.word) || isBlankLine(start))
-    return taggedPairs(splitLines(whole), dialect, conversion, notify);
+    return taggedPairs(withoutMarks(splitLines(whole)), dialect, conversion, notify);
   throw new Failure(
     `${path} is not M2, and has no ${quote(dialect.delimiters.word)} as a tag file would. Give parallel text as a source and a target.`,
   );
+}
+
+/** An M2 file's annotators. Reading stops once `wanted` is among them. */
+export async function annotatorsIn(path: string, wanted?: string): Promise<Set<string>> {
+  const names = new Set<string>();
+  for await (const blocks of readBlocks(splitLines(readChunks(path)))) {
+    for (const name of blocks.flatMap(annotatorsOf)) names.add(name);
+    if (wanted !== undefined && names.has(wanted)) break;
+  }
+  return names;
 }
 
 async function pairsOfTexts(
@@ -77,7 +95,11 @@ async function pairsOfTexts(
   const [longer, shorter] =
     source.lastFilled > target.lastFilled ? [names.source, names.target] : [names.target, names.source];
   if (source.lastFilled !== target.lastFilled) notify(`${longer} goes on where ${shorter} has only blank lines.`);
-  return parallelPairs(splitLines(readChunks(source.path)), splitLines(readChunks(target.path)), by);
+  return parallelPairs(
+    withoutMarks(splitLines(readChunks(source.path))),
+    withoutMarks(splitLines(readChunks(target.path))),
+    by,
+  );
 }
 
 async function surveyText(
@@ -97,4 +119,10 @@ async function surveyText(
     survey.lastFilled = lines.findLast(({ text }) => !isBlankLine(text))?.number ?? survey.lastFilled;
   }
   return survey;
+}
+
+/** Files that were joined end to end have a byte-order mark where each began. */
+async function* withoutMarks(batches: AsyncIterable<Line[]>): AsyncGenerator<Line[]> {
+  for await (const lines of batches)
+    yield lines.map((line) => (line.text.startsWith("\uFEFF") ? { ...line, text: line.text.slice(1) } : line));
 }

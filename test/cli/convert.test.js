@@ -60,7 +60,7 @@ test("M2 gives one target for each annotator, never mixed", async () => {
   expect(await targets("--annotator", "1")).toEqual(["They go to school .", "Fine ."]);
   expect(await convert({ m: M2 }, "m", "--annotator", "7")).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining("no annotator `7`. The file has `0`, `1`"),
+    stderr: expect.stringContaining("no annotator `7`. It has `0`, `1`"),
   });
 });
 
@@ -101,4 +101,9 @@ test("a tag that cannot be applied is counted aloud", async () => {
     lines: ["a"],
     stderr: expect.stringContaining("`$ADDCOMMA`"),
   });
+});
+
+test("M2 files that were joined read whole, and a damaged block spoils no other", async () => {
+  const m = `S a\n${edit("0 1", "b", 0)}\n\uFEFFS\tc\n\ns d\n${edit("0 1", "x", 0)}\nS e\n`;
+  expect(await convert({ m }, "m", "--to", "target")).toMatchObject({ code: 1, lines: ["b", "c", "", "e"] });
 });

@@ -1,6 +1,5 @@
 // Between parallel text, tag files and M2. Each reader gives pairs, and each pair can be written in any form.
 
-import { Failure } from "../problems";
 import type { Line } from "../text/lines";
 import { count, quote, quoteAll } from "../text/phrases";
 import { targetOf } from "./apply";
@@ -79,6 +78,7 @@ export async function* taggedPairs(
   { to, by }: Conversion,
   note: (message: string) => void,
 ): AsyncGenerator<Pair[]> {
+  let [blank, skipped] = [0, 0];
   const unapplied = new Map<string, number>();
   function read(text: string): Sentences {
     const { items, problems } = parseLine(text, dialect.delimiters);
@@ -90,8 +90,15 @@ export async function* taggedPairs(
     return by === "character" ? byCharacter(sentences) : { ...sentences, tagged: items };
   }
   for await (const lines of batches) {
-    yield lines.flatMap(({ number: line, text }) => (isBlankLine(text) ? [] : { line, read: () => read(text) }));
+    yield lines.flatMap(({ number: line, text }) => {
+      const isBlank = isBlankLine(text);
+      if (isBlank) blank++;
+      else skipped = blank;
+      return isBlank ? [] : { line, read: () => read(text) };
+    });
   }
+  if (skipped > 0)
+    note(`Skipped ${count(skipped, "blank line")}, so the output's lines are not numbered as the file's are.`);
   const total = [...unapplied.values()].reduce((sum, times) => sum + times, 0);
   if (total > 0)
     note(
@@ -105,12 +112,10 @@ export async function* m2Pairs(
   { annotator, by }: Conversion,
   note: (message: string) => void,
 ): AsyncGenerator<Pair[]> {
-  const seen = new Set<string>();
   let absent = 0;
   for await (const blocks of readBlocks(batches)) {
     yield blocks.flatMap((block) => {
       const annotators = annotatorsOf(block);
-      for (const name of annotators) seen.add(name);
       if (annotator !== undefined && block.edits.size > 0 && !annotators.includes(annotator)) absent++;
       return (annotator === undefined ? annotators : [annotator]).map((name) => ({
         line: block.line,
@@ -121,10 +126,7 @@ export async function* m2Pairs(
       }));
     });
   }
-  if (annotator === undefined) return;
-  if (!seen.has(annotator))
-    throw new Failure(`There is no annotator ${quote(annotator)}. The file has ${quoteAll(seen)}.`);
-  if (absent > 0)
+  if (annotator !== undefined && absent > 0)
     note(`Annotator ${quote(annotator)} is missing from ${count(absent, "block")}, which were left uncorrected.`);
 }
 

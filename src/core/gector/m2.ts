@@ -31,12 +31,16 @@ export async function* readBlocks(batches: AsyncIterable<Line[]>): AsyncGenerato
   let block: Block | undefined;
   // ChERRANT may list several ways to one target, as T0-A0, T0-A1 and so on.
   let isAlternative = false;
+  let followsBlank = false;
   for await (const lines of batches) {
     const complete: Block[] = [];
     for (const { number: line, text } of lines) {
-      if (text.trim() === "") continue;
-      const isSource = /^S( |$)/.test(text);
-      if (isSource || !block) {
+      const isSource = /^S(\s|$)/.test(text);
+      // After a blank line, anything but an edit begins a block: a damaged one must not spoil the one before it.
+      const begins = isSource || (followsBlank && !/^(A\s|T\d)/.test(text));
+      followsBlank = text.trim() === "";
+      if (followsBlank) continue;
+      if (begins || !block) {
         if (block) complete.push(block);
         [block, isAlternative] = [{ line, source: isSource ? splitWords(text.slice(1)) : [], edits: new Map() }, false];
         if (!isSource) block.fault = `Line ${number(line)} is not the \`S\` line that begins an M2 block.`;
@@ -62,7 +66,8 @@ function addEdit(block: Block, line: number, text: string): void {
   block.edits.set(annotator.trim(), edits);
   // CoNLL's files give alternatives as `a||b`.
   const correction = written.split("||")[0]?.trim() ?? "";
-  if (type === "noop" || start === "-1") return;
+  // ERRANT's UNK and NUCLE's Um mark an error that was not corrected.
+  if (["noop", "UNK", "Um"].includes(type ?? "") || start === "-1") return;
   edits.push({
     line,
     start: Number(start),

@@ -1,8 +1,10 @@
 // Writing a line by typing its sentences.
 
+import { countCharacters, firstCharacters } from "../text/offsets";
 import { targetOf } from "./apply";
 import { deriveTags } from "./derive";
 import type { Dialect } from "./dialect";
+import { PairError } from "./diff";
 import { parseLine, sourceOf, splitWords, START, type TaggedWord } from "./line";
 import { isByCharacter, joinSentence, splitSentence, unitOf } from "./sentence";
 import { APPEND, isOpaque, KEEP } from "./tags";
@@ -17,9 +19,21 @@ export function sentencesOf(words: readonly TaggedWord[], { verbs }: Dialect): {
 /** Sets typed punctuation apart, except in `known` words. A full stop counts at the sentence's end only. */
 function typedWords(text: string, known: ReadonlySet<string>): string[] {
   return splitWords(text).flatMap((word, index, all) => {
-    const ending = index === all.length - 1 ? /^([^.]*[\p{L}\p{N}])([.,;:!?])$/u : /^(.*[\p{L}\p{N}])([,;:!?])$/u;
-    return (!known.has(word) && ending.exec(word)?.slice(1)) || word;
+    const parts = index === all.length - 1 ? /^([(["“]*)(.*?)([)\]"”.,;:!?]*)$/u : /^([(["“]*)(.*?)([)\]"”,;:!?]*)$/u;
+    const [, opening = "", bare = "", closing = ""] = (word.length < 100 && parts.exec(word)) || [];
+    const isAbbreviation = closing === "." && /\p{L}\.\p{L}/u.test(bare);
+    return known.has(word) || isAbbreviation || !/[\p{L}\p{N}]/u.test(bare) ? word : [...opening, bare, ...closing];
   });
+}
+
+/** Characters, except for the longer `known` words, such as a Latin name that a tag appends. */
+function typedCharacters(text: string, known: ReadonlySet<string>): string[] {
+  const longer = [...known].filter((word) => countCharacters(word) > 1).sort((a, b) => b.length - a.length);
+  const words: string[] = [];
+  for (let rest = splitWords(text).join(""); rest; rest = rest.slice(words.at(-1)?.length)) {
+    words.push(longer.find((word) => rest.startsWith(word)) ?? firstCharacters(rest, 1));
+  }
+  return words;
 }
 
 export function newPair(source: string, target: string, dialect: Dialect): TaggedWord[] {
@@ -31,10 +45,12 @@ export function newPair(source: string, target: string, dialect: Dialect): Tagge
 
 /** A line's words with the tags for another correction. A tag of unknown effect stays where its word is left alone. */
 export function withCorrection(line: string, correction: string, dialect: Dialect): TaggedWord[] {
-  const { items } = parseLine(line, dialect.delimiters);
+  const { items, problems } = parseLine(line, dialect.delimiters);
+  const loss = problems.find(({ code }) => code === "extra-delimiter" || code === "empty-word");
+  if (loss) throw new PairError(`Mend the line first. ${loss.message}`);
   const source = sourceOf(items);
   const known = new Set([...source, ...targetOf(items, dialect.verbs)]);
-  const target = isByCharacter(source) ? splitSentence(correction, "character") : typedWords(correction, known);
+  const target = isByCharacter(source) ? typedCharacters(correction, known) : typedWords(correction, known);
   const before = [
     items[0]?.word === START ? items[0] : undefined,
     ...items.filter(({ word }, at) => word && (at > 0 || word !== START)),

@@ -28,6 +28,7 @@ export function parseVerbForms(text: string): VerbForms {
 }
 
 const FORMS = ["VB", "VBZ", "VBG", "VBD", "VBN"];
+export const ENGLISH_CHANGES = FORMS.flatMap((from) => FORMS.filter((to) => to !== from).map((to) => `${from}_${to}`));
 
 /** From lines of a verb's five forms, in the order of `FORMS`. A word's changes are worked out when first asked for. */
 export function verbsFromParadigms(text: string): VerbForms {
@@ -53,5 +54,5 @@ export function verbsFromParadigms(text: string): VerbForms {
     known.set(word, changes);
     return changes;
   }
-  return { changesOf, knows: (change) => change.split("_").every((form) => FORMS.includes(form)) };
+  return { changesOf, knows: (change) => ENGLISH_CHANGES.includes(change) };
 }

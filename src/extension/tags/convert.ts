@@ -1,12 +1,10 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Conversion, Form } from "../../core/gector/convert";
-import { annotatorsOf, readBlocks } from "../../core/gector/m2";
 import { Failure } from "../../core/problems";
-import { splitLines } from "../../core/text/lines";
 import { count, number } from "../../core/text/phrases";
-import { convertFiles, formOf, type ConversionInput } from "../../platform/convert";
-import { readChunks, sampleOf } from "../../platform/files";
+import { annotatorsIn, convertFiles, formOf, type ConversionInput } from "../../platform/convert";
+import { sampleOf } from "../../platform/files";
 import { settingsFor } from "../../platform/settings";
 import { delimitersOf, openDialect } from "../../platform/tag-project";
 import { writeWhole } from "../../platform/write";
@@ -90,9 +88,7 @@ function pickUnit(form: string): Promise<Conversion["by"] | undefined> {
 }
 
 async function pickAnnotator(file: string): Promise<{ annotator?: string } | undefined> {
-  const names = new Set<string>();
-  for await (const blocks of readBlocks(splitLines(readChunks(file))))
-    for (const name of blocks.flatMap(annotatorsOf)) names.add(name);
+  const names = await annotatorsIn(file);
   if (names.size < 2) return {};
   const each = [...names].map((annotator) => ({ label: `Annotator ${annotator}`, choose: () => ({ annotator }) }));
   return pick("Whose corrections", [
@@ -109,7 +105,7 @@ async function run(
 ): Promise<void> {
   const name = "file" in input ? input.file : input.source;
   const dialect = await openDialect({
-    ...(await settingsFor("file" in input && conversion.to !== "gector" ? name : saved.fsPath)),
+    ...(await settingsFor(name)),
     vocab: undefined,
   });
   const notes: string[] = [];

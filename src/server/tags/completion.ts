@@ -20,7 +20,8 @@ export async function completion(file: TagFile, { line, character }: Position): 
   const found = itemAt(items, character, dialect.delimiters);
   if (!found) return undefined;
   const { item, tag: position } = found;
-  const isBare = item.tags.length === 0 && character === item.span.end;
+  const isTypingDelimiter = item.word.includes(dialect.delimiters.word.slice(0, 3));
+  const isBare = item.tags.length === 0 && character === item.span.end && !isTypingDelimiter;
   const span = isBare ? item.span : tagSpans(item, dialect.delimiters)[position];
   if (!span) return undefined;
 

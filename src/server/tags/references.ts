@@ -121,5 +121,5 @@ async function checkRename(tag: string, { delimiters, path }: Use): Promise<void
   }
   // The editor would open it as UTF-8, and save it mangled.
   if (path && (await sampleOf(path)).encoding.name === "windows-1252")
-    throw new Failure(`${path} is not UTF-8. Save it as that first.`);
+    throw new Failure(`${path} is not UTF-8. First Reopen it with Encoding, then Save it with Encoding as UTF-8.`);
 }

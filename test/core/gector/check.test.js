@@ -63,6 +63,12 @@ describe("each fault is one problem, at its place, with its fix", () => {
     ["swap-tag", line("to/$MERGE_SWAP want"), "$MERGE_SWAP", "to/$DELETE want/$APPEND_to"],
     ["singular-without-s", line("children/$TRANSFORM_AGREEMENT_SINGULAR"), "$TRANSFORM_AGREEMENT_SINGULAR", undefined],
     ["misspelt-tag", line("a/$DELEET"), "$DELEET", "a/$DELETE"],
+    ["misspelt-tag", line("go/$TRANSFORM_VERB_vb_vbz"), "$TRANSFORM_VERB_vb_vbz", "go/$TRANSFORM_VERB_VB_VBZ"],
+    ["misspelt-tag", line("a/$APPENDx"), "$APPENDx", "a/$APPEND_x"],
+    ["empty-tag", line("a/$REPLACE"), "$REPLACE", "a"],
+    ["byte-order-mark", `\uFEFF${line("a")}`, "\uFEFF$START/$KEEP", "a"],
+    ["tag-on-start", line("$START/$REPLACE_The a"), "$REPLACE_The", "$START/$APPEND_The a"],
+    ["untokenized", line("hello,/$REPLACE_,"), "hello,/$REPLACE_,", "hello/$DELETE ,"],
     ["misspelt-tag", line("a/keep"), "keep", "a"],
     ["misspelt-tag", line("a/$APEND_b"), "$APEND_b", "a/$APPEND_b"],
   ])("%s %#", async (code, text, marked, fixed, settings = {}) => {
@@ -107,13 +113,23 @@ test("what concerns the whole file is said once, and names the setting", async (
 });
 
 test("fixing all makes every certain fix, and leaves the guesses", async () => {
-  const text = tagged(" a/$REPLACE_a  b c/$REPLACE_d+$APPEND_e f/$DELEET ");
+  const text = tagged(" a/$REPLACE_a  b/ c/$REPLACE_d+$APPEND_e f/$DELEET ");
   const project = await projectWith();
   expect(short((await fixLine(text, project)).join("\n"))).toBe("a b c/$REPLACE_d+$APPEND_e f/$DELEET");
   expect(short((await fixLine(text.replace("$DELEET", "$DELETE"), project)).join("\n"))).toBe(
     "a b c/$REPLACE_d f/$DELETE\na b d/$APPEND_e",
   );
 });
+
+test.each([
+  "He go to school .",
+  "$START/$KEEP New/$REPLACE_New York",
+  "$START/$KEEP cat/ $DELETE",
+  "$START/$REPLACE_The",
+  "$START/$KEEP etc./$REPLACE_e.g.",
+])("fixing all does not hide a fault whose cause is unsure: %s", async (text) =>
+  expect(await fixLine(tagged(text), await projectWith())).toEqual([tagged(text)]),
+);
 
 test("whatever is typed, fixing all ends, and a second time changes nothing", async () => {
   const project = await projectWith({ tokenizer: BERT });

@@ -117,6 +117,11 @@ test("a typed correction sets punctuation apart, goes by character where the lin
     "Mr. Li/$MINE walk/$TRANSFORM_VERB_VB_VBZ+$APPEND_,+$APPEND_fast+$APPEND_.",
   );
   expect(written(withCorrection(line("我 喜 欢"), "我很喜欢", dialect))).toBe("我/$APPEND_很 喜 欢");
+  expect(written(withCorrection(line("用/$APPEND_iPhone 手"), "用iPhone手机", dialect))).toBe(
+    "用/$APPEND_iPhone 手/$APPEND_机",
+  );
+  expect(written(newPair('"Yes", (in 3.5).', '"Yes", (in 3.5).', dialect))).toBe('" Yes " , ( in 3.5 ) .');
+  expect(() => withCorrection(line("a/$KEEPb/$DELETE"), "a", dialect)).toThrow("Mend the line first");
   expect(written(newPair("He go.", "He goes.", dialect))).toBe("He go/$TRANSFORM_VERB_VB_VBZ .");
 });
 

@@ -16,7 +16,7 @@ test("words, delimiters and tags have their own colours", async ({ editor }) => 
   await editor.open("corrections.gector");
   const colourOf = (text) =>
     editor.text(text).evaluate((span) => span.ownerDocument.defaultView.getComputedStyle(span).color);
-  const pieces = ["tomatos", "SEPL|||SEPR", "$KEEP", "$REPLACE_"];
+  const pieces = ["tomatos", "SEPL|||SEPR", "$TRANSFORM_VERB", "$REPLACE_"];
   await expect.poll(async () => new Set(await Promise.all(pieces.map(colourOf))).size).toBe(pieces.length);
 });
 

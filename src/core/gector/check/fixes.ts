@@ -22,7 +22,10 @@ export interface Fix {
 /** The fix for one of a line's problems, where there is one. */
 export function fixFor(found: Pick<Problem, "code" | "span">, text: string, dialect: Dialect): Fix | undefined {
   try {
-    return findFix(found, text, dialect);
+    const fix = findFix(found, text, dialect);
+    // Where items have run together or fallen apart, no one can be sure which word a tag was meant for.
+    const isWhole = parseLine(text, dialect.delimiters).problems.every(({ code }) => code === "empty-tag");
+    return fix && { ...fix, isCertain: fix.isCertain && (isWhole || found.code === "spacing") };
   } catch (error) {
     if (error instanceof PairError) return undefined;
     throw error;
@@ -44,6 +47,8 @@ function findFix({ code, span }: Pick<Problem, "code" | "span">, text: string, d
 
   if (code === "blank-line") return { title: "Remove the blank line", lines: [], isCertain: true };
   if (code === "spacing") return { title: "Mend the spacing", lines: [formatSpacing(text, items)], isCertain: true };
+  if (code === "byte-order-mark" && text.startsWith("\uFEFF"))
+    return replacing("Remove the mark", { start: 0, end: 1 }, "");
   if (code === "space-in-word") return replacing("Remove the space", span, "", false);
   if (code === "multiple-tags")
     return rewriting("Split the line into passes of one tag a word", splitPasses(items, verbs));
@@ -67,24 +72,26 @@ function findFix({ code, span }: Pick<Problem, "code" | "span">, text: string, d
 
   switch (code) {
     case "missing-start":
-      // A line of plain text, or a mistyped `$START`, needs a person.
+      // A mistyped `$START` needs a person.
       return replacing(
         "Add `$START`",
         { start: span.start, end: span.start },
         `${formatLine([{ word: START, tags: [KEEP] }], delimiters)} `,
-        tags.length > 0 && !/^.?start$/i.test(word),
+        !/^\W*start$/i.test(word),
       );
     case "misplaced-start":
       return replacing("Begin a new line here", { start: items[index - 1]?.span.end ?? 0, end: span.start }, "\n");
     case "missing-delimiter":
-      return retagging("Tag it `$KEEP`", [], !/SEP[LR]|\|\||\$[A-Z]{3}/.test(word) || word === START);
+      return retagging("Tag it `$KEEP`", [], false);
     case "empty-tag":
       return retagging(
         "Remove the empty tag",
-        tags.filter((other) => !["", APPEND, REPLACE].includes(other)),
+        tags.filter((other) => other !== "" && (position < 0 || other !== tag)),
         tags.includes(""),
       );
     case "tag-on-start":
+      if (tag.startsWith(REPLACE)) return changing(APPEND + tag.slice(REPLACE.length), false);
+      return retagging(`Remove ${quote(tag)}`, tags.slice(1), tag === DELETE);
     case "merge-at-end":
     case "tag-without-effect":
       return retagging(`Remove ${quote(tag)}`, tags.slice(1));
@@ -99,15 +106,16 @@ function findFix({ code, span }: Pick<Problem, "code" | "span">, text: string, d
       const [bare, mark] = stuckPunctuation(word) ?? [];
       if (!bare || !mark) return undefined;
       const [own = KEEP, ...later] = tags;
+      const isReplaced = own.startsWith(REPLACE);
       const words = [
-        { word: bare, tags: [own.startsWith(REPLACE) && own.length > REPLACE.length + 1 ? own.slice(0, -1) : own] },
+        { word: bare, tags: [!isReplaced ? own : own === REPLACE + mark ? DELETE : own.slice(0, -1)] },
         { word: mark, tags: later.length > 0 ? later : [KEEP] },
       ];
       return replacing(
         "Set the punctuation apart",
         item.span,
         formatLine(words, delimiters),
-        mark !== "." || index === items.length - 1,
+        mark !== "." || (index === items.length - 1 && !isReplaced),
       );
     }
     default:

@@ -7,6 +7,7 @@ import type { Dialect } from "../dialect";
 import { START, tagSpans, type Item } from "../line";
 import { UNSPACED } from "../sentence";
 import { APPEND, FIXED_TAGS, KEEP, parseTag, PLURAL, REPLACE, resultOf, SINGULAR, VERB } from "../tags";
+import { ENGLISH_CHANGES } from "../verbs";
 
 /** No segmenter makes a word of this many characters of a script without spaces. */
 const UNSEGMENTED_LENGTH = 12;
@@ -18,13 +19,20 @@ export function stuckPunctuation(word: string): [string, string] | undefined {
 }
 
 /** The published tag that an unknown one is nearly. Any other unknown tag is taken to be the user's own. */
-export function intendedTag(tag: string, { vocabulary, customTags }: Dialect): string | undefined {
-  if (parseTag(tag).kind !== "other" || vocabulary?.ids.has(tag) || customTags.has(tag)) return undefined;
+export function intendedTag(tag: string, { vocabulary, customTags, verbs }: Dialect): string | undefined {
+  if (vocabulary?.ids.has(tag) || customTags.has(tag)) return undefined;
+  const parsed = parseTag(tag);
   const isNear = (written: string, known: string): boolean =>
     distance(written.slice(0, 40).toUpperCase().replace(/^\$?/, "$"), known) <= (known.length > 6 ? 2 : 1);
+  if (parsed.kind === "verb" && !verbs.knows(parsed.change) && /^VB\w?_VB\w?$/i.test(parsed.change)) {
+    return ENGLISH_CHANGES.map((change) => VERB + change).find(
+      (known) => known !== tag && distance(tag.toUpperCase(), known) <= Number(tag === tag.toUpperCase()),
+    );
+  }
+  if (parsed.kind !== "other") return undefined;
   const fixed = [...FIXED_TAGS.keys()].find((known) => isNear(tag, known));
   if (fixed) return fixed;
-  const [, prefix = "", word] = /^([^_]+_)(.+)$/.exec(tag) ?? [];
+  const [, prefix = "", word] = /^([^_]+_)(.+)$/.exec(tag) ?? /^(\$APPEND|\$REPLACE)([^A-Z_].*)$/.exec(tag) ?? [];
   const known = [APPEND, REPLACE].find((candidate) => isNear(prefix, candidate));
   return known && known + word;
 }
@@ -66,7 +74,9 @@ type Fault = readonly [ProblemCode, string];
 
 function spellingFault(tag: string, dialect: Dialect): Fault | undefined {
   if (dialect.vocabulary?.ids.has(tag)) return undefined;
-  if (tag === APPEND || tag === REPLACE) return ["empty-tag", `${quote(tag)} needs a word after its underscore.`];
+  const isUnfinished = /^\$((APPEND|REPLACE|MERGE|TRANSFORM(_VERB|_CASE|_AGREEMENT)?)_?)?$/.test(tag);
+  if (isUnfinished && !dialect.customTags.has(tag))
+    return ["empty-tag", `${quote(tag)} is only the beginning of a tag.`];
   const intended = intendedTag(tag, dialect);
   if (!intended) return undefined;
   return [

@@ -33,7 +33,10 @@ export function checkLine(line: EncodedLine, { dialect, rules, encoder, hasChose
   const isHalf = ({ span }: Problem): boolean =>
     inner.some(({ start, end }) => span.end === start || span.start === end);
   const problems = line.problems.filter((found) => !isHalf(found)).concat(spacing);
-  if (first.word !== START) {
+  if (text.startsWith("\uFEFF")) {
+    const message = "The line begins with a byte-order mark, as it does where files were joined. It spoils `$START`.";
+    problems.push(problem("byte-order-mark", first.span, message));
+  } else if (first.word !== START) {
     problems.push(
       problem(
         "missing-start",
@@ -71,7 +74,7 @@ export async function checkFile(
       problem(
         "encoding",
         span,
-        `The file is ${encoding.name.toUpperCase()}, and training reads it as UTF-8. Save it as that.`,
+        `The file is ${encoding.name.toUpperCase()}, and training reads it as UTF-8. Convert it; in the editor, first Reopen with Encoding, then Save with Encoding.`,
       ),
     );
   } else if (encoding?.hasMark) {
