@@ -8,6 +8,7 @@ import { run } from "./project.mjs";
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "chat.disableAIFeatures": true,
+  "git.openRepositoryInParentFolders": "never",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
 };
 const FLAGS = ["telemetry", "update-check", "workspace-trust", "getting-started-override", "proxy"].map(

@@ -9,7 +9,7 @@ const MAY_BE_UNTIDY = /^ | $| {2}|[^\S ]|\p{Cc}/u;
 
 /** Leaves one space between items and none around them. */
 export async function formatting(file: TagFile, range?: Range): Promise<TextEdit[]> {
-  const { delimiters } = (await file.ready()).project.dialect;
+  const { delimiters } = await file.dialect();
   return file.lines.all.flatMap((text, line) => {
     if ((range && (line < range.start.line || line > range.end.line)) || !MAY_BE_UNTIDY.test(text)) return [];
     return untidyGaps(text, parseLine(text, delimiters).items).map(({ span, mended }) => ({

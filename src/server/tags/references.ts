@@ -41,7 +41,7 @@ export async function tagAt(
   file: TagFile,
   { line, character }: Position,
 ): Promise<{ placeholder: string; range: Range } | undefined> {
-  const { delimiters } = (await file.ready()).project.dialect;
+  const { delimiters } = await file.dialect();
   const found = itemAt(parseLine(file.lines.at(line), delimiters).items, character, delimiters);
   const [placeholder, span] = [found?.item.tags[found.tag], found && tagSpans(found.item, delimiters)[found.tag]];
   return placeholder && span ? { placeholder, range: inLine(line).rangeOf(span) } : undefined;
@@ -56,13 +56,13 @@ async function* usesOf(tag: string, origin: TagFile, { folders, open, signal }: 
     }
   }
   for (const file of new Set([origin, ...open])) {
-    const { delimiters } = (await file.ready()).project.dialect;
+    const { delimiters } = await file.dialect();
     for (const [line, text] of file.lines.all.entries())
       if (text.includes(tag)) yield* inText(text, line, { uri: file.uri, delimiters });
   }
   const searched = new Set(open.map(({ path }) => path));
   for (const folder of folders) {
-    for await (const path of findTagFiles(folder, (await origin.ready()).project.dialect.delimiters, signal)) {
+    for await (const path of findTagFiles(folder, (await origin.dialect()).delimiters, signal)) {
       if (searched.has(path)) continue;
       searched.add(path);
       const file = { uri: URI.file(path).toString(), path, delimiters: delimitersOf(await settingsFor(path)) };

@@ -7,7 +7,7 @@ import type { Derived, Requests } from "../../protocol/server";
 import type { TagFile } from "./tag-file";
 
 export async function sentences(file: TagFile, line: number): Promise<Requests["labelwright/sentences"]["result"]> {
-  const { dialect } = (await file.ready()).project;
+  const dialect = await file.dialect();
   return sentencesOf(parseLine(file.lines.at(line), dialect.delimiters).items, dialect);
 }
 
@@ -15,7 +15,7 @@ export async function derive(
   file: TagFile,
   { from, target }: Requests["labelwright/derive"]["params"],
 ): Promise<Derived> {
-  const { dialect } = (await file.ready()).project;
+  const dialect = await file.dialect();
   try {
     const words = "line" in from ? withCorrection(from.line, target, dialect) : newPair(from.source, target, dialect);
     const edits = words.filter(({ tags }) => tags.join() !== KEEP).map(({ word, tags }) => `${word} ${tags.join(" ")}`);

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { alignLine } from "../../core/gector/align";
 import { checkFile, type FileFacts, type TagProject } from "../../core/gector/check/line";
+import type { Dialect } from "../../core/gector/dialect";
 import { sentenceFigure } from "../../core/gector/reading";
 import { encodeLines, type EncodedLine } from "../../core/gector/subwords";
 import { Failure, problem, type Problem, type ProblemCode } from "../../core/problems";
@@ -32,10 +33,13 @@ export interface TagSetup {
   readonly faults: readonly Problem[];
 }
 
+type DialectSetup = Pick<TagSetup, "settings" | "faults"> & { readonly dialect: Dialect };
+
 export class TagFile implements OpenDocument {
   readonly lines: Lines;
   /** Counts the edits. */
   revision = 0;
+  private readonly dialectSetup = new Latest(() => this.loadDialect());
   private readonly setup = new Latest((isCurrent) => this.load(isCurrent));
   /** Gets the edits, from the moment that the set-up makes it. */
   private index?: TagIndex;
@@ -70,11 +74,17 @@ export class TagFile implements OpenDocument {
   invalidate(): void {
     this.index?.byLine.stop();
     this.index = undefined;
+    this.dialectSetup.reset();
     this.setup.reset();
   }
 
   close(): void {
     this.invalidate();
+  }
+
+  /** For what needs no tokenizer, and so should not wait for its download. */
+  async dialect(): Promise<Dialect> {
+    return (await this.dialectSetup.get()).dialect;
   }
 
   ready(): Promise<TagSetup> {
@@ -139,27 +149,34 @@ export class TagFile implements OpenDocument {
     };
   }
 
-  private async load(isCurrent: () => boolean): Promise<TagSetup> {
+  private async loadDialect(): Promise<DialectSetup> {
     const faults: Problem[] = [];
-    const orFault = async <T>(code: ProblemCode, work: () => Promise<T>): Promise<T | undefined> => {
-      try {
-        return await work();
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        faults.push(problem(code, { start: 0, end: this.lines.at(0).search(/\s|$/) }, error.message));
-        return undefined;
-      }
-    };
-    const settings = (await orFault("invalid-setting", () => this.resources.settings(this.path))) ?? {};
+    const settings = (await this.orFault(faults, "invalid-setting", () => this.resources.settings(this.path))) ?? {};
     const dialect =
-      (await orFault("invalid-setting", () => openDialect(settings))) ??
+      (await this.orFault(faults, "invalid-setting", () => openDialect(settings))) ??
       (await openDialect({ ...settings, vocab: undefined, verb_forms: undefined }).catch(() => openDialect({})));
-    const encoder = await orFault("tokenizer-unavailable", () =>
+    return { settings, dialect, faults };
+  }
+
+  private async load(isCurrent: () => boolean): Promise<TagSetup> {
+    const { settings, dialect, faults: earlier } = await this.dialectSetup.get();
+    const faults = [...earlier];
+    const encoder = await this.orFault(faults, "tokenizer-unavailable", () =>
       openEncoder(settings, (name, options) => this.resources.tokenizer(name, dirname(this.path), options)),
     );
     const project = tagProject(settings, dialect, encoder);
     const index = new TagIndex(this.lines, project);
     if (isCurrent()) this.index = index;
     return { settings, project, index, faults };
+  }
+
+  private async orFault<T>(faults: Problem[], code: ProblemCode, work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      faults.push(problem(code, { start: 0, end: this.lines.at(0).search(/\s|$/) }, error.message));
+      return undefined;
+    }
   }
 }

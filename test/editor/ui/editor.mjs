@@ -10,7 +10,7 @@ class Editor {
   constructor(page, workspace) {
     this.page = page;
     this.workspace = workspace;
-    this.hover = page.locator(".monaco-hover:not(.hidden) .hover-contents");
+    this.hover = page.locator(".monaco-hover:not(.hidden, .workbench-hover) .hover-contents");
     this.input = page.locator(".quick-input-widget input[type=text]");
     this.webview = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
     this.status = page.locator('[id="labelwright.labelwright.labelwright.tokenizer"]');
