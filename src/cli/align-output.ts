@@ -5,6 +5,8 @@ import type { Side } from "../core/tokens/tokenizer";
 type Value = Unpadded["padding"];
 
 const FULL_BYTES = 1 << 17;
+const MOST_NUMBER_BYTES = 11;
+const [ZERO, COMMA] = [0x30, 0x2c];
 const MOST_REMEMBERED_VALUES = 100_000;
 
 /**
@@ -12,10 +14,9 @@ const MOST_REMEMBERED_VALUES = 100_000;
  * them padding, so each is encoded once and copied from then on: several times faster than `JSON.stringify`.
  */
 export class AlignOutput {
-  private bytes = Buffer.allocUnsafe(2 * FULL_BYTES);
+  private bytes = Buffer.alloc(0);
   private end = 0;
-  /** Each value with a comma after it; and, for padding, that `length` times over. */
-  private readonly ids = new Array<Buffer | undefined>(1 << 18);
+  /** Each label with a comma after it; and, for padding, that `length` times over. */
   private readonly labels = new Map<Value, Buffer>();
   private readonly paddings = new Map<Value, Buffer>();
 
@@ -30,7 +31,9 @@ export class AlignOutput {
 
   /** Hands over what has been gathered. */
   take(): Buffer {
-    const taken = Buffer.from(this.bytes.subarray(0, this.end));
+    const taken = this.bytes.subarray(0, this.end);
+    // What was handed over may still be waiting to be written.
+    this.bytes = this.bytes.subarray(this.end);
     this.end = 0;
     return taken;
   }
@@ -43,18 +46,44 @@ export class AlignOutput {
       this.ascii(name);
       this.ascii('":[');
       if (this.paddingSide === "left") this.pad(padding, this.length - values.length);
-      for (const value of values) this.copy(this.encode(value));
+      this.list(values);
       if (this.paddingSide === "right") this.pad(padding, this.length - values.length);
       // The closing bracket takes the place of the last comma.
       this.end--;
       this.ascii("]");
     }
-    if (more) this.copy(Buffer.from(`,${JSON.stringify(more).slice(1, -1)}`));
+    if (more) {
+      const text = `,${JSON.stringify(more).slice(1, -1)}`;
+      this.end += this.room(text.length * 3).write(text, this.end);
+    }
     this.ascii("}\n");
   }
 
+  /** Each value with a comma after it. */
+  private list(values: readonly Value[]): void {
+    let label: Value | undefined;
+    let encoded: Buffer | undefined;
+    let bytes = this.room(values.length * MOST_NUMBER_BYTES);
+    let { end } = this;
+    for (let index = 0; index < values.length; index++) {
+      const value = values[index] ?? 0;
+      if (typeof value === "number" && value === (value & 0x7fffffff)) {
+        for (let rest = value; rest > 9; rest = (rest / 10) | 0) end++;
+        for (let rest = value, at = end; at === end || rest > 0; rest = (rest / 10) | 0)
+          bytes[at--] = ZERO + (rest % 10);
+        bytes[end + 1] = COMMA;
+        end += 2;
+        continue;
+      }
+      if (!encoded || value !== label) encoded = this.encode((label = value));
+      this.end = end;
+      bytes = this.room(encoded.length + values.length * MOST_NUMBER_BYTES);
+      for (let at = 0; at < encoded.length; at++) bytes[end++] = encoded[at] ?? 0;
+    }
+    this.end = end;
+  }
+
   private encode(value: Value): Buffer {
-    if (typeof value === "number" && value < this.ids.length) return (this.ids[value] ??= Buffer.from(`${value},`));
     let encoded = this.labels.get(value);
     if (encoded) return encoded;
     if (this.labels.size >= MOST_REMEMBERED_VALUES) this.labels.clear();
@@ -74,15 +103,7 @@ export class AlignOutput {
     this.end += once.length * times;
   }
 
-  // These two copy a few bytes, for which a call into native code would cost more than the loop.
-
-  private copy(piece: Buffer): void {
-    const bytes = this.room(piece.length);
-    const { end } = this;
-    for (let index = 0; index < piece.length; index++) bytes[end + index] = piece[index] ?? 0;
-    this.end += piece.length;
-  }
-
+  /** For a few bytes, a call into native code would cost more than the loop. */
   private ascii(text: string): void {
     const bytes = this.room(text.length);
     const { end } = this;
@@ -91,7 +112,11 @@ export class AlignOutput {
   }
 
   private room(length: number): Buffer {
-    if (this.end + length > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * (this.end + length));
+    if (this.end + length > this.bytes.length) {
+      const larger = Buffer.allocUnsafe(Math.max(2 * (this.end + length), 8 * FULL_BYTES));
+      this.bytes.copy(larger, 0, 0, this.end);
+      this.bytes = larger;
+    }
     return this.bytes;
   }
 }

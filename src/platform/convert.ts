@@ -124,5 +124,5 @@ async function surveyText(
 /** Files that were joined end to end have a byte-order mark where each began. */
 async function* withoutMarks(batches: AsyncIterable<Line[]>): AsyncGenerator<Line[]> {
   for await (const lines of batches)
-    yield lines.map((line) => (line.text.startsWith("\uFEFF") ? { ...line, text: line.text.slice(1) } : line));
+    yield lines.map((line) => (line.text[0] === "\uFEFF" ? { ...line, text: line.text.slice(1) } : line));
 }

@@ -15,7 +15,7 @@ export const STANDARD_INPUT = "-";
 
 const CHUNK_BYTES = 256 * 1024;
 /** Readers work a piece at a time. What they make of one this small dies young, which halves the cost of collecting it. */
-const PIECE_LENGTH = 16 * 1024;
+const PIECE_LENGTH = 32 * 1024;
 const MAX_WHOLE_FILE_LENGTH = 64e6;
 
 /** Told when a file is readable but may not be read as its author meant. */

@@ -3,7 +3,7 @@
 import { problem, type Problem } from "../problems";
 import { quote } from "../text/phrases";
 import { refused, type ModelInput, type Part, type Sequence, type Token } from "../tokens/model-input";
-import { fitToBudget } from "../tokens/sequence";
+import { fitToBudget, roomWithin } from "../tokens/sequence";
 import { arraysOf, PAD } from "./arrays";
 import { START } from "./line";
 import { isUnreadable, type EncodedLine, type WordEncoder } from "./subwords";
@@ -58,6 +58,10 @@ function sequenceOf(line: EncodedLine, encoder: WordEncoder): Sequence {
 /** The edits that no subword carries. */
 export function lostTags({ items, subwords = [] }: EncodedLine, encoder: WordEncoder): Problem[] {
   const problems: Problem[] = [];
+  const fits =
+    subwords.reduce((sum, { length }) => sum + (length || Infinity), 0) <=
+    roomWithin(encoder.tokenizer, encoder.maxLength);
+  if (fits) return problems;
   const firstNumber = items[0]?.word === START ? 0 : 1;
   encoder.lengthsNeeded(subwords).forEach((needed, index) => {
     const item = items[index];

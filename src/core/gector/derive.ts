@@ -22,6 +22,9 @@ interface Step {
   readonly tag?: string;
 }
 
+const APPENDING: Step = { cost: 0, sources: 0, targets: 1 };
+const DELETING: Step = { cost: 0, sources: 1, targets: 0, tag: DELETE };
+
 /**
  * Tags that turn `source` into `target`, `$START` first. A word gets at most one tag that changes it, and then any
  * `$APPEND_`s. `$MERGE_SWAP` is never written, because no inference code applies it.
@@ -54,6 +57,9 @@ export function deriveTags(source: readonly string[], target: readonly string[],
 
 /** The cost of a step is the number of characters that it retypes, so a transform is free. */
 function cheapestSteps(source: readonly string[], target: readonly string[], verbs: VerbForms): Step[] {
+  // Most changes leave no choice.
+  if (source.length === 0) return target.map(() => APPENDING);
+  if (target.length === 0) return source.map(() => DELETING);
   const width = target.length + 1;
   const best = new Array<Step | undefined>((source.length + 1) * width);
   const isOneForOne = source.length === 1 && target.length === 1;

@@ -42,6 +42,12 @@ function skip(pattern: RegExp, text: string, from: number): number {
   return pattern.lastIndex;
 }
 
+function afterSpaces(text: string, from: number): number {
+  const next = text.charCodeAt(from + 1);
+  const isOnePlainSpace = text[from] === " " && next > 0x20 && next < 0x80;
+  return isOnePlainSpace ? from + 1 : skip(LEADING_SPACES, text, from);
+}
+
 export function splitWords(text: string): string[] {
   return text.match(WORDS) ?? [];
 }
@@ -60,11 +66,7 @@ export function parseLine(text: string, delimiters: Delimiters): ParsedLine {
     return at < 0 ? text.length : at;
   };
   let [nextWord, nextTag] = [next(delimiters.word, 0), next(delimiters.tag, 0)];
-  for (
-    let start = skip(LEADING_SPACES, text, 0), end = 0;
-    start < text.length;
-    start = skip(LEADING_SPACES, text, end)
-  ) {
+  for (let start = afterSpaces(text, 0), end = 0; start < text.length; start = afterSpaces(text, end)) {
     end = skip(LEADING_WORD, text, start);
     const span = { start, end };
     if (nextWord < start) nextWord = next(delimiters.word, start);
