@@ -8,7 +8,7 @@ import { openModelFiles, type Downloads } from "../platform/hub/model-files";
 import { anchorModelName, settingsCandidates, settingsFor } from "../platform/settings";
 import { loadTokenizer } from "../platform/tokenizers/load";
 
-/** XLM-R's takes about 300 MB. */
+/** A multilingual vocabulary is large, so few are kept. */
 const MOST_TOKENIZERS = 4;
 const RETRY_AFTER_MS = 15_000;
 const MOST_WATCHED = 200;

@@ -30,12 +30,17 @@ export function tail(text: string, characters: number): string {
   return kept.length < text.length ? `…${kept}` : text;
 }
 
+/** "U+00A0", of the first character. */
+export function codePointName(text: string): string {
+  return `U+${(text.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
 /** Puts text on one line and spells out the characters that would not show, or would steer a terminal. */
 export function visible(text: string): string {
   return text.replace(/\r\n|[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (found) => {
     if (found === "\n" || found === "\r\n") return "↵";
     if (found === "\t") return "⇥";
-    return `‹U+${(found.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}›`;
+    return `‹${codePointName(found)}›`;
   });
 }
 

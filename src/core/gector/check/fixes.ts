@@ -5,7 +5,7 @@ import { targetOf } from "../apply";
 import { deriveTags } from "../derive";
 import type { Dialect } from "../dialect";
 import { PairError } from "../diff";
-import { formatLine, itemAt, parseLine, sourceOf, START, type Item, type TaggedWord } from "../line";
+import { formatLine, itemAt, parseLine, sourceOf, START, type Item, type ParsedLine, type TaggedWord } from "../line";
 import { splitPasses } from "../passes";
 import { APPEND, DELETE, isOpaque, KEEP, parseTag, REPLACE, resultOf, transformBetween } from "../tags";
 import { intendedTag, stuckPunctuation } from "./items";
@@ -22,9 +22,10 @@ export interface Fix {
 /** The fix for one of a line's problems, where there is one. */
 export function fixFor(found: Pick<Problem, "code" | "span">, text: string, dialect: Dialect): Fix | undefined {
   try {
-    const fix = findFix(found, text, dialect);
+    const parsed = parseLine(text, dialect.delimiters);
+    const fix = findFix(found, text, parsed, dialect);
     // Where items have run together or fallen apart, no one can be sure which word a tag was meant for.
-    const isWhole = parseLine(text, dialect.delimiters).problems.every(({ code }) => code === "empty-tag");
+    const isWhole = parsed.problems.every(({ code }) => code === "empty-tag");
     return fix && { ...fix, isCertain: fix.isCertain && (isWhole || found.code === "spacing") };
   } catch (error) {
     if (error instanceof PairError) return undefined;
@@ -32,9 +33,13 @@ export function fixFor(found: Pick<Problem, "code" | "span">, text: string, dial
   }
 }
 
-function findFix({ code, span }: Pick<Problem, "code" | "span">, text: string, dialect: Dialect): Fix | undefined {
+function findFix(
+  { code, span }: Pick<Problem, "code" | "span">,
+  text: string,
+  { items, problems }: ParsedLine,
+  dialect: Dialect,
+): Fix | undefined {
   const { delimiters, verbs } = dialect;
-  const { items, problems } = parseLine(text, delimiters);
   const replacing = (title: string, { start, end }: Span, written: string, isCertain = true): Fix => ({
     title,
     lines: (text.slice(0, start) + written + text.slice(end)).split("\n"),

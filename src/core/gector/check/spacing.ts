@@ -1,5 +1,5 @@
 import { problem, type Problem } from "../../problems";
-import { quote } from "../../text/phrases";
+import { codePointName, quote } from "../../text/phrases";
 import { textOf, type Span } from "../../text/span";
 import type { Item } from "../line";
 
@@ -40,8 +40,7 @@ export function spacingProblems(text: string, items: readonly Item[]): Problem[]
   return gapsOf(text, items).map(({ span, mended, inner }) => {
     const gap = textOf(text, span);
     if (inner) {
-      const name = `U+${gap.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
-      const message = `The space ${name} stands inside a word or tag. Grammarly's reader keeps it there; gotutiyan's ends the word, and stops.`;
+      const message = `The space ${codePointName(gap)} stands inside a word or tag. Grammarly's reader keeps it there; gotutiyan's ends the word, and stops.`;
       return problem("space-in-word", span, message);
     }
     const what = !mended
