@@ -12,6 +12,7 @@ import { readText } from "../platform/files";
 import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice, type JobEvent } from "../protocol/inference";
 import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
 import { Failures } from "./failures";
+import { isTemplateFile } from "./template-file";
 import { downloads, progressBar, say, signal, print } from "./terminal";
 
 interface Flags {
@@ -48,7 +49,7 @@ export function addClassify(program: Command): void {
 }
 
 async function jobOf(file: string, flags: Flags): Promise<ClassifyJob> {
-  const isTemplate = /\.lwprompt$/i.test(file);
+  const isTemplate = isTemplateFile(file);
   if (!isTemplate && flags.data !== undefined)
     throw new Failure(`--data goes with a template, and ${file} is a table.`);
   return {
@@ -69,10 +70,7 @@ async function jobOf(file: string, flags: Flags): Promise<ClassifyJob> {
 }
 
 async function classify(job: ClassifyJob): Promise<number> {
-  const [{ runClassifyJob }, { loadT5 }] = await Promise.all([
-    import("../inference/classify"),
-    import("../inference/t5/model"),
-  ]);
+  const { runClassifyJob } = await import("../inference/classify");
   const failures = new Failures("row");
   let total = 0;
   let description = "";
@@ -95,8 +93,11 @@ async function classify(job: ClassifyJob): Promise<number> {
         for (const row of event.rows) if ("error" in row) failures.add(`Row ${row.row}`, row.error);
         bar?.increment(event.rows.length);
         return print(event.rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join(""));
+      default:
     }
   }
-  await runClassifyJob(job, { downloads, signal, loadModel: loadT5, emit }).finally(() => bar?.stop());
+  await runClassifyJob(job, { downloads, signal, loadModel: (load, ...which) => load(...which), emit }).finally(() =>
+    bar?.stop(),
+  );
   return failures.exitCode(total);
 }

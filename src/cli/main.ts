@@ -2,11 +2,13 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { Failure } from "../core/problems";
+import { Failure, Refusal } from "../core/problems";
 import { addAlign } from "./align";
 import { addCheck } from "./check/command";
 import { addClassify } from "./classify";
 import { addConvert } from "./convert";
+import { addDecode } from "./decode";
+import { addFill } from "./fill";
 import { addRender } from "./render";
 import { addStats } from "./stats";
 import { EXIT, handleEarlyEnd, say, signal } from "./terminal";
@@ -22,13 +24,23 @@ const program = new Command("labelwright")
   .showHelpAfterError("Add --help for the options.")
   .exitOverride();
 
-for (const addCommand of [addCheck, addAlign, addConvert, addStats, addVocab, addRender, addClassify])
+for (const addCommand of [
+  addCheck,
+  addAlign,
+  addConvert,
+  addStats,
+  addVocab,
+  addRender,
+  addDecode,
+  addFill,
+  addClassify,
+])
   addCommand(program);
 
 handleEarlyEnd();
 program.parseAsync().catch((error: unknown) => {
   if (signal.aborted) return;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
-  if (error instanceof Failure) say(error.message);
+  if (error instanceof Failure || error instanceof Refusal) say(error.message);
   else if (!(error instanceof CommanderError)) console.error("Labelwright has a bug:", error);
 });

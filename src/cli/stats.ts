@@ -6,27 +6,32 @@ import { readTagFile } from "../platform/tag-files";
 import { delimitersOf, readVocabulary } from "../platform/tag-project";
 import { choice } from "./options";
 import { encoderFor, tagSettings, withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
+import { DATA_OPTION, isTemplateFile } from "./template-file";
+import { templateStats } from "./template-stats";
 import { EXIT, say, print } from "./terminal";
 
 const TAGS_IN_TEXT = 20;
 
 interface Flags extends TagFlags {
+  data?: string;
   exclude?: string[];
   format: "text" | "json";
 }
 
 export function addStats(program: Command): void {
   withDelimiterOptions(withTokenizerOptions(program.command("stats")))
-    .description("count a tag file's tags, lengths, and the edits that are lost")
-    .argument("<file>", "a tag file, or - for standard input")
+    .description("count a tag file's tags, lengths and lost edits, or a template's lengths and cut rows")
+    .argument("<file>", "a tag file (- for standard input), or a *.lwprompt template")
+    .option(...DATA_OPTION)
     .option("--exclude <tag...>", "after the file: tags to leave out of the frequencies, such as '<PAD>' '$KEEP'")
     .addOption(choice("--format <format>", "how to print them", ["text", "json"]))
     .action(async (file: string, flags: Flags) => {
-      process.exitCode = await stats(file, flags);
+      process.exitCode = await (isTemplateFile(file) ? templateStats : stats)(file, flags);
     });
 }
 
 async function stats(file: string, flags: Flags): Promise<number> {
+  if (flags.data !== undefined) throw new Failure(`--data goes with a template, and ${file} is not one.`);
   const settings = await tagSettings(file, flags);
   const [delimiters, vocabulary] = [delimitersOf(settings), await readVocabulary(settings)];
   const encoder = await encoderFor(settings);

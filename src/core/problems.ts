@@ -1,4 +1,5 @@
 import { placeOf } from "./text/offsets";
+import { quote } from "./text/phrases";
 import type { Span } from "./text/span";
 
 /** `error`: training would crash or misread. `warning`: it would lose or distort something in silence. */
@@ -45,11 +46,43 @@ export const SEVERITIES = {
   "response-too-long": "error",
   "special-token-in-data": "warning",
   "text-cut": "warning",
+  "cue-cut": "warning",
+  "mask-cut": "warning",
+  "end-token-cut": "warning",
+  "rows-cut": "info",
+  "double-special-token": "warning",
+  "pad-is-end-token": "warning",
+  "trailing-space": "warning",
+  "right-padding": "warning",
+  "field-not-list": "warning",
+  "invalid-sample": "error",
+  "sample-length": "warning",
+
+  "cloze-syntax": "error",
+  "attribute-ignored": "warning",
+  "space-dropped": "warning",
+  "left-truncation": "error",
+  "cloze-quirk": "warning",
+  "body-ignored": "warning",
+  "chat-template": "error",
+  "invalid-messages": "error",
+  "no-assistant-tokens": "warning",
+  "assistant-mask-inferred": "info",
+  "start-token-in-text": "info",
+  "past-model-length": "warning",
 
   "invalid-labels": "error",
   "label-collision": "error",
   "label-unknown-token": "warning",
   "label-in-prompt": "warning",
+  "labels-not-listed": "warning",
+  "label-name-cut": "warning",
+  "label-letter-split": "warning",
+  "label-cut": "warning",
+  "label-space": "warning",
+  "label-prefix": "info",
+  "label-shared-start": "info",
+  "label-length": "info",
   "unknown-token": "warning",
   "unreadable-query": "error",
   "unknown-label": "error",
@@ -64,16 +97,33 @@ export const SEVERITIES = {
 
 export type ProblemCode = keyof typeof SEVERITIES;
 
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+export interface Fix {
+  readonly title: string;
+  readonly edits: readonly Edit[];
+}
+
 export interface Problem {
   readonly code: ProblemCode;
   readonly severity: Severity;
   readonly message: string;
   /** In the template, or in the line of a tag file. */
   readonly span: Span;
+  /** For templates. A tag file's fixes are worked out on request. */
+  readonly fix?: Fix;
 }
 
-export function problem(code: ProblemCode, span: Span, message: string): Problem {
-  return { code, severity: SEVERITIES[code], message, span };
+export function problem(code: ProblemCode, span: Span, message: string, fix?: Fix): Problem {
+  return { code, severity: SEVERITIES[code], message, span, ...(fix && { fix }) };
+}
+
+/** The fix that writes `name` in place of a misspelt one, where there is a name to write. */
+export function respelling(span: Span, name: string | undefined): Fix | undefined {
+  return name === undefined ? undefined : { title: `Change to ${quote(name)}`, edits: [{ span, text: name }] };
 }
 
 /** The user's own severities. */
@@ -99,9 +149,9 @@ export class Failure extends Error {}
 export class Refusal extends Error {
   readonly problem: Problem;
 
-  constructor(code: ProblemCode, span: Span, message: string) {
+  constructor(code: ProblemCode, span: Span, message: string, fix?: Fix) {
     super(message);
-    this.problem = problem(code, span, message);
+    this.problem = problem(code, span, message, fix);
   }
 }
 

@@ -20,6 +20,12 @@ export async function documentFor(
   return document;
 }
 
+/** Selects a range, in the editor that shows the file if there is one, and otherwise in the first column. */
+export async function reveal(uri: vscode.Uri, selection: vscode.Range): Promise<void> {
+  const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+  await vscode.window.showTextDocument(uri, { selection, viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One });
+}
+
 /** Notifications turn `[text](command:…)` into a link, so users' text is broken up on its way into one. */
 export function forNotification(message: string): string {
   return message.replaceAll("](", "]\u200b(");

@@ -4,19 +4,21 @@ import { Classifications } from "./classify/commands";
 import { attempt, command, type Target } from "./commands";
 import { isOurs, LanguageServer } from "./language-server";
 import { PreviewPanel } from "./preview-panel";
-import { rowCommands } from "./rows";
 import { selectTokenizer } from "./select-tokenizer";
-import { SELECT_TOKENIZER, tokenizerStatus } from "./status";
+import { tokenizerStatus } from "./status";
 import { tagCommands } from "./tags/commands";
 import { detectTagFiles } from "./tags/detect";
 import { emphasizeEdits } from "./tags/emphasis";
+import { templateCommands } from "./templates/commands";
+import { TokensPanel } from "./tokens-panel";
 
 let running: LanguageServer | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Labelwright", { log: true });
   const server = (running = new LanguageServer(context, log));
-  const preview = new PreviewPanel(context, server);
+  const preview = new PreviewPanel(context, server, log);
+  const tokens = new TokensPanel(context, server);
   const classifications = new Classifications(context, log);
   const startServerFor = (document: vscode.TextDocument): unknown => isOurs(document) && attempt(() => server.start());
 
@@ -25,11 +27,13 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidOpenTextDocument(startServerFor),
     detectTagFiles(),
     tokenizerStatus(server),
-    ...rowCommands(server),
+    ...templateCommands(context, server, tokens),
     ...tagCommands(context, server, log),
     emphasizeEdits(server),
-    command(SELECT_TOKENIZER, (target: Target) => selectTokenizer(server, target)),
+    command(COMMANDS.selectTokenizer, (target: Target) => selectTokenizer(server, target)),
     command(COMMANDS.openPreview, (target: Target) => preview.open(target)),
+    command(COMMANDS.fillMasks, (target: Target) => preview.fillMasks(target)),
+    command("labelwright.showTokens", () => tokens.showTokens()),
     command(COMMANDS.reload, () => server.reload()),
     command("labelwright.classifyIntent", () => classifications.classifyIntent()),
     command(COMMANDS.classifyDataset, (target: Target) => classifications.classifyDataset(target)),

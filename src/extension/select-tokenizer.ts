@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
+import { ENCODERS, TOKENIZERS } from "../core/models";
 import { DEFAULT_MAX_LENGTH } from "../core/settings";
 import { tokenizerEdit } from "../core/templates/edit";
 import { MAX_BUDGET } from "../core/tokens/sequence";
@@ -10,15 +11,7 @@ import { askForNumber, documentFor, type Target } from "./commands";
 import type { LanguageServer } from "./language-server";
 import { modelChoices, pick, separator, typedModel, type Choice } from "./pick";
 import { pathOf, SettingsWriter } from "./save-setting";
-
-const ENCODERS = {
-  "FacebookAI/roberta-base": "RoBERTa",
-  "google-bert/bert-base-cased": "BERT",
-  "google-bert/bert-base-uncased": "BERT, lower case",
-  "google-bert/bert-base-multilingual-cased": "BERT, many languages",
-  "FacebookAI/xlm-roberta-base": "XLM-R, many languages",
-};
-const GENERATORS = { "openai-community/gpt2": "GPT-2", "google/flan-t5-small": "T5" };
+import { editTemplate } from "./templates/settings";
 
 /** Changes the tokenizer where the command line reads it too: in the template, or in `labelwright.json`. */
 export async function selectTokenizer(server: LanguageServer, target: Target): Promise<void> {
@@ -35,16 +28,14 @@ export async function selectTokenizer(server: LanguageServer, target: Target): P
 /** This and `forTagFile` say whether anything was chosen. Choosing the same tokenizer again reloads it. */
 async function forTemplate(document: vscode.TextDocument, status: TokenizerStatus): Promise<boolean> {
   const choices = modelChoices(
-    isIntentTemplate(document) ? MODELS : { ...GENERATORS, ...ENCODERS },
+    isIntentTemplate(document) ? MODELS : TOKENIZERS,
     status.name,
     dirname(pathOf(document.uri) ?? "."),
   );
   const name = await pick("The template's tokenizer", choices, typedModel);
   if (name === undefined || name === status.name) return name !== undefined;
-  const { span, text } = tokenizerEdit(document.getText(), name);
-  const edit = new vscode.WorkspaceEdit();
-  edit.replace(document.uri, new vscode.Range(document.positionAt(span.start), document.positionAt(span.end)), text);
-  return vscode.workspace.applyEdit(edit);
+  await editTemplate(document, (source) => tokenizerEdit(source, name));
+  return true;
 }
 
 async function forTagFile(document: vscode.TextDocument, status: TokenizerStatus): Promise<boolean> {

@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
 import { head } from "../core/text/phrases";
+import { COMMANDS } from "../protocol/server";
 import { isOurs, type LanguageServer } from "./language-server";
-
-export const SELECT_TOKENIZER = "labelwright.selectTokenizer";
 
 /** Answers that come sooner than this show no spinner. */
 const SPINNER_DELAY_MS = 300;
@@ -11,7 +10,7 @@ const SPINNER_DELAY_MS = 300;
 export function tokenizerStatus(server: LanguageServer): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("labelwright.tokenizer", vscode.StatusBarAlignment.Right, 101);
   item.name = "Labelwright Tokenizer";
-  item.command = SELECT_TOKENIZER;
+  item.command = COMMANDS.selectTokenizer;
   let latest = 0;
 
   function show(text: string, tooltip: string, isError = false): void {

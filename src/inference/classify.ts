@@ -4,23 +4,16 @@ import { predict, type ClassifiedRow } from "../core/classify/prediction";
 import { cellText, columnsOf } from "../core/tables/columns";
 import type { Row } from "../core/tables/row";
 import { processRow } from "../core/templates/compile";
-import { openModelFiles, type Downloads, type ModelFiles } from "../platform/hub/model-files";
-import type { ClassifyJob, DeviceChoice, JobEvent } from "../protocol/inference";
+import { openModelFiles } from "../platform/hub/model-files";
+import type { ClassifyJob } from "../protocol/inference";
+import type { JobContext } from "./job";
 import { prepareJob, type PreparedJob } from "./prepare";
-import type { LabelScorer, T5Model } from "./t5/model";
+import { loadT5, type LabelScorer } from "./t5/model";
 
 /** A batch is one call that nothing can interrupt, so its size is also how long a cancellation can take. */
 const BATCH_TOKENS = { cpu: 768, gpu: 8192 };
 /** Rows are sorted by length within this many batches, which saves most padding and still keeps results flowing. */
 const BATCHES_IN_WINDOW = 4;
-
-export interface JobContext {
-  readonly downloads: Downloads;
-  readonly signal: AbortSignal;
-  /** The caller owns the model, and may keep it for the next job. */
-  loadModel(files: ModelFiles, device: DeviceChoice): Promise<T5Model>;
-  emit(event: JobEvent): void | Promise<void>;
-}
 
 type Described = Pick<ClassifiedRow, "row" | "query" | "given" | "warnings">;
 type Pending = Described & ({ readonly ids: readonly number[] } | { readonly error: string });
@@ -38,7 +31,11 @@ export async function runClassifyJob(job: ClassifyJob, context: JobContext): Pro
     textColumn: task.textColumn,
     columns: columnsOf(await table.sample()),
   });
-  const model = await context.loadModel(await openModelFiles(task.model, dirname(job.file), downloads), job.device);
+  const model = await context.loadModel(
+    loadT5,
+    await openModelFiles(task.model, dirname(job.file), downloads),
+    job.device,
+  );
   const scorer = model.scorerFor(task.labels);
   await context.emit({ type: "started", device: model.device, total });
 

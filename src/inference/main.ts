@@ -3,33 +3,38 @@
 import { messageOf } from "../core/problems";
 import { versionOf } from "../platform/files";
 import { LARGE_DOWNLOAD_BYTES, type Downloads, type ModelFiles } from "../platform/hub/model-files";
-import type { ClassifyJob, DeviceChoice, FromInference, JobEnd, ToInference } from "../protocol/inference";
+import type { DeviceChoice, FromInference, JobEnd, Order, ToInference } from "../protocol/inference";
 import { runClassifyJob } from "./classify";
+import { runFillJob } from "./fill";
+import type { LoadedModel, Loader } from "./job";
 import { JobRefused } from "./prepare";
-import { loadT5, type T5Model } from "./t5/model";
 
 const PROGRESS_INTERVAL_MS = 200;
 
 let running: AbortController | undefined;
 let answerDownload: ((allowed: boolean) => void) | undefined;
-let loaded: { key: string; model: T5Model } | undefined;
+let loaded: { key: string; load: Loader<LoadedModel>; model: LoadedModel } | undefined;
 
 function emit(message: FromInference): Promise<void> {
   return new Promise((resolve) => process.send?.(message, () => resolve()));
 }
 
 /** Keeps the latest model, until it is saved again or another is asked for. */
-async function loadModel(files: ModelFiles, device: DeviceChoice): Promise<T5Model> {
+async function loadModel<Model extends LoadedModel>(
+  load: Loader<Model>,
+  files: ModelFiles,
+  device: DeviceChoice,
+): Promise<Model> {
   const config = (await files.fetch(["config.json"])).get("config.json") ?? files.name;
-  const keyOf = async ({ weightFiles }: T5Model): Promise<string> =>
+  const keyOf = async ({ weightFiles }: LoadedModel): Promise<string> =>
     [device, config, ...(await Promise.all([config, ...weightFiles].map(versionOf)))].join();
-  if (!loaded || loaded.key !== (await keyOf(loaded.model))) {
+  if (loaded?.load !== load || loaded.key !== (await keyOf(loaded.model))) {
     await loaded?.model.release();
     loaded = undefined;
-    const model = await loadT5(files, device);
-    loaded = { key: await keyOf(model), model };
+    const model = await load(files, device);
+    loaded = { key: await keyOf(model), load, model };
   }
-  return loaded.model;
+  return loaded.model as Model;
 }
 
 function downloadsFor(signal: AbortSignal): Downloads {
@@ -54,10 +59,11 @@ function downloadsFor(signal: AbortSignal): Downloads {
   };
 }
 
-async function classify(job: ClassifyJob): Promise<JobEnd> {
+async function run(order: Order): Promise<JobEnd> {
   const { signal } = (running = new AbortController());
   try {
-    await runClassifyJob(job, { downloads: downloadsFor(signal), signal, loadModel, emit });
+    const context = { downloads: downloadsFor(signal), signal, loadModel, emit };
+    await (order.type === "fill" ? runFillJob(order.job, context) : runClassifyJob(order.job, context));
     return { type: "finished" };
   } catch (error) {
     if (signal.aborted) return { type: "cancelled" };
@@ -66,8 +72,8 @@ async function classify(job: ClassifyJob): Promise<JobEnd> {
 }
 
 process.on("message", (message: ToInference) => {
-  if (message.type === "classify") void classify(message.job).then(emit);
+  if ("job" in message) return void run(message).then(emit);
   if (message.type === "cancel") running?.abort();
-  if (message.type !== "classify") answerDownload?.(message.type === "download-answer" && message.allowed);
+  answerDownload?.(message.type === "download-answer" && message.allowed);
 });
 process.on("disconnect", () => process.exit());

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { ClassificationTask } from "../core/classify/task";
-import { describeProblem, Failure, type ProblemCode } from "../core/problems";
+import { describeProblem, Failure, type Problem, type ProblemCode } from "../core/problems";
 import { columnsOf } from "../core/tables/columns";
 import { findColumn, noSuchColumn, type Row } from "../core/tables/row";
 import { Table } from "../core/tables/table";
@@ -10,10 +10,13 @@ import type { Notify } from "../platform/files";
 import type { Downloads } from "../platform/hub/model-files";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
-import type { ClassifyJob } from "../protocol/inference";
+import type { ClassifyJob, Job } from "../protocol/inference";
 
 /** A bare table is classified as if this template stood beside it. */
 const PUBLISHED_PROMPT = "---\nkind: intent\n---\n";
+
+/** These do not bear on a prediction. */
+const OF_TRAINING: ReadonlySet<ProblemCode> = new Set(["label-cut", "pad-is-end-token"]);
 
 /** A job that its template, labels or columns rule out. */
 export class JobRefused extends Failure {
@@ -31,21 +34,34 @@ export interface PreparedJob {
   readonly table: Table;
 }
 
-/** Everything but the model, so that a job which cannot work is refused before a large download. */
-export async function prepareJob(job: ClassifyJob, downloads: Downloads, notify: Notify): Promise<PreparedJob> {
-  const host: TemplateHost = templateHost(dirname(job.file), downloads, notify);
-  const labelColumn = job.overrides.label_column?.toString();
+/** Refuses a template that has errors, and tells of its warnings. */
+export async function compileJob(
+  job: Job,
+  downloads: Downloads,
+  notify: Notify,
+): Promise<{ template: Template; host: TemplateHost }> {
+  const host = templateHost(dirname(job.file), downloads, notify);
   const template = await compileTemplate(job.template ?? PUBLISHED_PROMPT, host, {
     // A label column that is asked for gives the label set, whatever `labelwright.json` lists.
-    defaults: { ...templateDefaults(await settingsFor(job.file)), ...(labelColumn && { labels: undefined }) },
+    defaults: {
+      ...templateDefaults(await settingsFor(job.file)),
+      ...(job.overrides.label_column && { labels: undefined }),
+    },
     overrides: job.overrides,
   });
-  const describe = (found: Template["problems"][number]): string =>
+  const describe = (found: Problem): string =>
     job.template === undefined ? found.message : describeProblem(job.file, job.template, found);
   const errors = template.problems.filter(({ severity }) => severity === "error");
   if (errors[0]) throw new JobRefused(errors.slice(0, 10).map(describe).join("\n"), errors[0].code);
-  for (const warning of template.problems) notify(describe(warning));
+  for (const found of template.problems)
+    if (found.severity === "warning" && !OF_TRAINING.has(found.code)) notify(describe(found));
+  return { template, host };
+}
 
+/** Everything but the model, so that a job which cannot work is refused before a large download. */
+export async function prepareJob(job: ClassifyJob, downloads: Downloads, notify: Notify): Promise<PreparedJob> {
+  const { template, host } = await compileJob(job, downloads, notify);
+  const labelColumn = job.overrides.label_column?.toString();
   const task = template.recipe?.task;
   if (!task)
     throw new Failure(`${job.file} is a template of kind ${template.settings?.kind}; only kind intent classifies.`);

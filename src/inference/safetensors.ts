@@ -75,3 +75,7 @@ async function readHeader(path: string): Promise<Checkpoint> {
     await handle.close();
   }
 }
+
+export function weightFilesOf(checkpoint: Checkpoint): string[] {
+  return [...new Set([...checkpoint.values()].map(({ file }) => file))];
+}

@@ -152,6 +152,10 @@ export async function rereadable(path: string): Promise<string> {
   return copy;
 }
 
+export function isTableName(name: string): boolean {
+  return /\.(csv|tsv|jsonl|ndjson|json)$/i.test(name);
+}
+
 export async function openTable(path: string, notify?: Notify): Promise<Table> {
   const name = path === STANDARD_INPUT ? "standard input" : path;
   const file = await rereadable(path);

@@ -1,5 +1,6 @@
 // Between the extension host and the inference process. The command line runs the same jobs in its own process.
 
+import type { FilledRow } from "../core/classify/masks";
 import type { ClassifiedRow } from "../core/classify/prediction";
 import type { Decoding } from "../core/classify/scoring";
 import type { ProblemCode } from "../core/problems";
@@ -14,19 +15,30 @@ export interface DeviceInUse {
   readonly reason: string;
 }
 
-export interface ClassifyJob {
+export interface Job {
   /** The file that the job is about: its folder anchors relative names, and it selects `labelwright.json`. */
   readonly file: string;
-  /** The text of `file` where that is a template. Without it, the published prompt is used. */
+  /** The text of `file` where that is a template. Without it, the published intent prompt is used. */
   readonly template?: string;
-  /** Queries to classify in place of a table's rows. */
-  readonly queries?: readonly string[];
   /** Front-matter values that win over the template's and over `labelwright.json`. */
   readonly overrides: Values;
-  readonly decode: Decoding;
   readonly device: DeviceChoice;
   readonly top: number;
 }
+
+export interface ClassifyJob extends Job {
+  /** Queries to classify in place of a table's rows. */
+  readonly queries?: readonly string[];
+  readonly decode: Decoding;
+}
+
+export interface FillJob extends Job {
+  /** By default, every row. */
+  readonly row?: number;
+}
+
+export type Order =
+  { readonly type: "classify"; readonly job: ClassifyJob } | { readonly type: "fill"; readonly job: FillJob };
 
 export type JobEvent =
   | { readonly type: "note"; readonly message: string }
@@ -38,7 +50,8 @@ export type JobEvent =
       readonly columns: readonly string[];
     }
   | { readonly type: "started"; readonly device: DeviceInUse; readonly total: number }
-  | { readonly type: "rows"; readonly rows: readonly ClassifiedRow[] };
+  | { readonly type: "rows"; readonly rows: readonly ClassifiedRow[] }
+  | { readonly type: "filled"; readonly model: string; readonly row: FilledRow };
 
 export type JobEnd =
   | { readonly type: "finished" }
@@ -47,9 +60,7 @@ export type JobEnd =
 
 /** The process runs one job at a time. */
 export type ToInference =
-  | { readonly type: "classify"; readonly job: ClassifyJob }
-  | { readonly type: "cancel" }
-  | { readonly type: "download-answer"; readonly allowed: boolean };
+  Order | { readonly type: "cancel" } | { readonly type: "download-answer"; readonly allowed: boolean };
 
 export type DownloadEvent =
   | { readonly type: "download-question"; readonly name: string; readonly bytes: number }

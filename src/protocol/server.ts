@@ -2,6 +2,7 @@
 
 import type { Statistics } from "../core/gector/stats";
 import type { Problem } from "../core/problems";
+import type { Report } from "../core/templates/survey";
 import type { Span } from "../core/text/span";
 import type { Figure } from "../core/tokens/model-input";
 import type { SequencePreview } from "../core/tokens/preview";
@@ -18,7 +19,34 @@ export const COMMANDS = {
   addStartToken: "labelwright.addStartToken",
   editCorrection: "labelwright.editCorrection",
   reload: "labelwright.reload",
+  selectTokenizer: "labelwright.selectTokenizer",
+  showReport: "labelwright.showReport",
+  fillMasks: "labelwright.fillMasks",
+  drawAgain: "labelwright.drawAgain",
+  decodeSample: "labelwright.decodeSample",
 } as const;
+
+export type CommandId = (typeof COMMANDS)[keyof typeof COMMANDS];
+
+/** Something that can be done with the current record. */
+export interface Action {
+  readonly title: string;
+  readonly command: CommandId;
+}
+
+/** Where a row stands in its table's file. */
+export interface RowPlace {
+  readonly path: string;
+  readonly line: number;
+}
+
+export interface ReportStatus {
+  /** `paused`: the table is long, and the rest is read when the report is asked for. */
+  readonly state: "reading" | "paused" | "done";
+  readonly report: Report;
+  /** Why there are no rows, or no more. */
+  readonly error?: string;
+}
 
 export interface RowPosition {
   readonly number: number;
@@ -30,7 +58,9 @@ export interface Preview {
   /** "Row 3 of 300", or "Line 7". */
   readonly title: string;
   readonly row?: RowPosition;
+  readonly rowPlace?: RowPlace;
   readonly tokenizer?: string;
+  readonly actions: readonly Action[];
   readonly sequences: readonly SequencePreview[];
   readonly figures: readonly Figure[];
   readonly problems: readonly Pick<Problem, "severity" | "message">[];
@@ -53,14 +83,22 @@ export type Emphasis = readonly {
 /** A tagged line, with its edits in short; or why there can be none. */
 export type Derived = { readonly line: string; readonly edits: readonly string[] } | { readonly error: string };
 
+export type Range = Record<"start" | "end", { readonly line: number; readonly character: number }>;
+
 export interface Edit {
-  readonly range: Record<"start" | "end", { readonly line: number; readonly character: number }>;
+  readonly range: Range;
   readonly newText: string;
 }
 
-/** Each request is about one open document, and answers null for any other. */
+/** A request with a `uri` is about that open document, and answers null for any other. */
 export interface Requests {
   "labelwright/preview": { params: { uri: string; line: number }; result: Preview };
+  /** Where a token's source stands. */
+  "labelwright/locate": { params: { uri: string; line: number; span: Span }; result: Range };
+  "labelwright/tokens": { params: { file: string; text: string; tokenizer: string }; result: Preview };
+  "labelwright/sample": { params: { uri: string; ids: string }; result: Preview };
+  /** Answers at once with the rows read so far, and has the rest read. */
+  "labelwright/report": { params: { uri: string }; result: ReportStatus };
   "labelwright/tokenizer": { params: { uri: string }; result: TokenizerStatus };
   /** Steps wrap around at either end. */
   "labelwright/moveRow": { params: { uri: string; move: { by: number } | { to: number } }; result: RowPosition };

@@ -1,9 +1,11 @@
 // Between the extension host and its webviews. A webview shows the latest state and asks; it holds no truth.
 
+import type { FilledRow } from "../core/classify/masks";
 import type { ClassifiedRow } from "../core/classify/prediction";
 import type { Statistics } from "../core/gector/stats";
+import type { Span } from "../core/text/span";
 import type { DeviceInUse, JobEnd } from "./inference";
-import type { Preview } from "./server";
+import type { CommandId, Preview, ReportStatus } from "./server";
 
 /** Sent by a page each time it loads, which it does again whenever its tab is shown. */
 export interface Ready {
@@ -16,9 +18,31 @@ export interface PreviewState {
   readonly preview?: Preview;
   /** The cursor's column, where the record is a line. */
   readonly cursor?: number;
+  readonly filling?: Filling;
+  readonly canChangeTokenizer?: boolean;
 }
 
-export type PreviewRequest = { readonly type: "previous-row" | "next-row" | "go-to-row" };
+/** While a new result is worked out, `result` is the last one. */
+export interface Filling {
+  readonly status: JobStatus;
+  readonly model?: string;
+  readonly device?: DeviceInUse;
+  readonly result?: FilledRow;
+}
+
+export type PreviewRequest =
+  | { readonly type: "command"; readonly command: CommandId }
+  | { readonly type: "reveal"; readonly source: Span }
+  | { readonly type: "open-row" | "stop-filling" };
+
+export interface ReportState {
+  readonly file: string;
+  readonly status?: ReportStatus;
+}
+
+export type ReportRequest =
+  | { readonly type: "show-row"; readonly row: number }
+  | { readonly type: "set-length"; readonly setting: readonly string[]; readonly length: number };
 
 export interface StatisticsState {
   readonly file: string;
@@ -32,7 +56,7 @@ export type StatisticsRequest =
 
 export const PAGE_ROWS = 50;
 
-export type ClassifyStatus =
+export type JobStatus =
   | { readonly type: "preparing" | "loading" | "running" | "cancelling" }
   | { readonly type: "downloading"; readonly name: string; readonly received: number; readonly bytes: number }
   | JobEnd;
@@ -41,7 +65,7 @@ export interface ClassifyState {
   readonly title: string;
   /** Whether the queries are typed rather than read from a table. */
   readonly takesQueries: boolean;
-  readonly status: ClassifyStatus;
+  readonly status: JobStatus;
   readonly model?: string;
   readonly device?: DeviceInUse;
   readonly labels?: readonly string[];

@@ -1,13 +1,15 @@
 import type { Diagnostic, TextDocumentContentChangeEvent } from "vscode-languageserver";
 import type { ModelInput } from "../core/tokens/model-input";
-import type { RowPosition, TokenizerStatus } from "../protocol/server";
+import type { Action, RowPlace, RowPosition, TokenizerStatus } from "../protocol/server";
 import type { Placement } from "./lines";
 
 /** The record at the cursor: a line of a tag file, or a template's current row. */
 export interface CurrentRecord {
   readonly title: string;
   readonly row?: RowPosition;
+  readonly rowPlace?: RowPlace;
   readonly tokenizer?: string;
+  readonly actions?: readonly Action[];
   readonly input: ModelInput;
   readonly placement: Placement;
 }

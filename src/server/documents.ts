@@ -15,7 +15,7 @@ export class Documents {
   /** The workspace's folders. A document that is not yet saved is taken to be in the first. */
   folders: readonly string[] = [];
   private readonly open = new Map<string, OpenDocument>();
-  private readonly resources: Resources;
+  readonly resources: Resources;
   private readonly publisher: DiagnosticsPublisher;
 
   constructor(

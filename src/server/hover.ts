@@ -3,28 +3,38 @@ import { countCharacters } from "../core/text/offsets";
 import { count, head, number } from "../core/text/phrases";
 import { contains, overlaps, textOf } from "../core/text/span";
 import type { Part, Sequence, Token } from "../core/tokens/model-input";
-import { summarize, TRACK_TITLES } from "../core/tokens/summary";
+import { summarize, trackTitle } from "../core/tokens/summary";
 import type { CurrentRecord } from "./document";
 import { code, escapeMarkdown, table } from "./markdown";
 
 const MOST_ROWS = 9;
 const LAST_ROWS = 3;
 
-/** The subwords of the word or field under the cursor. */
-export function hover({ input, placement, tokenizer, title }: CurrentRecord, position: Position): Hover | undefined {
+/** The subwords of the word or field under the cursor, below the paragraphs of `about`. */
+export function hover(
+  { input, placement, tokenizer, title }: CurrentRecord,
+  position: Position,
+  about: readonly string[] = [],
+): Hover | undefined {
   const offset = placement.offsetAt(position);
-  for (const sequence of input.sequences) {
-    const part = sequence.parts.find(({ source }) => contains(source, offset));
-    if (!part) continue;
-    const footer = [title, summarize(sequence).length, tokenizer ?? ""].map(escapeMarkdown).join(" · ");
-    const value = [...describePart(sequence, part), footer].join("\n\n");
-    return { contents: { kind: MarkupKind.Markdown, value }, range: placement.rangeOf(part.source) };
-  }
-  return undefined;
+  const found = input.sequences.flatMap((sequence) => {
+    // A cloze block is several parts where it has a space before it, or options.
+    const parts = sequence.parts.filter(({ source }) => contains(source, offset));
+    const part = parts.find(({ kind }) => kind === "field") ?? parts.at(-1);
+    return part ? { sequence, part, parts } : [];
+  });
+  if (!found[0]) return undefined;
+  const paragraphs = found.flatMap(({ sequence, part, parts }) => {
+    const length = `${found.length > 1 ? `${sequence.name}: ` : ""}${summarize(sequence).length}`;
+    return [...describePart(sequence, part, parts), [title, length, tokenizer ?? ""].map(escapeMarkdown).join(" · ")];
+  });
+  const value = [...about, ...paragraphs].join("\n\n");
+  return { contents: { kind: MarkupKind.Markdown, value }, range: placement.rangeOf(found[0].part.source) };
 }
 
-function describePart(sequence: Sequence, part: Part): string[] {
-  const touches = ({ origin }: Token): boolean => origin.kind === "text" && overlaps(origin.span, part.span);
+function describePart(sequence: Sequence, part: Part, parts: readonly Part[]): string[] {
+  const touches = ({ origin }: Token): boolean =>
+    origin.kind === "text" && parts.some(({ span }) => overlaps(origin.span, span));
   // Every token that a hover shows is attended to.
   const tracks = Object.entries(sequence.tracks).filter(([name]) => name !== "attention_mask");
   const kept = sequence.tokens.flatMap((token, position) => {
@@ -47,15 +57,15 @@ function describePart(sequence: Sequence, part: Part): string[] {
   const dropped = sequence.dropped.find((other) => other.part === part || other.tokens.some(touches));
   const rows = dropped?.side === "left" ? [...cut, ...kept] : [...kept, ...cut];
 
-  const name = part.kind === "field" ? `{${part.name}}` : head(textOf(sequence.text, part.span), 40);
+  const name =
+    part.kind === "field"
+      ? `{${part.name}}`
+      : part.kind === "soft"
+        ? "soft slots"
+        : head(textOf(sequence.text, part.span), 40);
   const paragraphs = [`**${code(name)}** · ${count(rows.length, "subword")}`];
   if (rows.length > 0) {
-    const header = [
-      "position",
-      "subword",
-      "id",
-      ...tracks.map(([track]) => escapeMarkdown(TRACK_TITLES[track] ?? track)),
-    ];
+    const header = ["position", "subword", "id", ...tracks.map(([track]) => escapeMarkdown(trackTitle(track)))];
     const gap = ["⋮", `${number(rows.length - MOST_ROWS + 1)} more`];
     const shown =
       rows.length > MOST_ROWS ? [...rows.slice(0, MOST_ROWS - LAST_ROWS - 1), gap, ...rows.slice(-LAST_ROWS)] : rows;

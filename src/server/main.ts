@@ -9,13 +9,20 @@ import {
 import { URI } from "vscode-uri";
 import { Documents } from "./documents";
 import { hover } from "./hover";
-import { preview } from "./preview";
+import { preview, samplePreview, textPreview } from "./preview";
 import { answer } from "./requests";
+import { ACTION_KINDS, codeActions as tagActions } from "./tags/code-actions";
+import { completion as tagCompletion } from "./tags/completion";
 import { addTagFeatures } from "./tags/features";
 import { tagHover } from "./tags/hover";
 import { tagHints } from "./tags/inlay-hints";
+import { codeActions } from "./templates/code-actions";
 import { codeLenses } from "./templates/code-lens";
+import { completion } from "./templates/completion";
+import { hover as templateHover } from "./templates/hover";
 import { inlayHints } from "./templates/inlay-hints";
+
+const TRIGGERS = { tagFile: ["$", "_"], template: ["{", "'", '"', "/"] };
 
 const connection = createConnection(ProposedFeatures.all);
 let client: ClientCapabilities = {};
@@ -37,12 +44,16 @@ connection.onInitialize(({ capabilities, workspaceFolders }) => {
       hoverProvider: true,
       codeLensProvider: {},
       inlayHintProvider: true,
+      completionProvider: { triggerCharacters: [...TRIGGERS.tagFile, ...TRIGGERS.template] },
+      codeActionProvider: { codeActionKinds: ACTION_KINDS, resolveProvider: true },
       ...tagCapabilities,
     },
   };
 });
 
 connection.onHover(async ({ textDocument: { uri }, position }) => {
+  const template = documents.template(uri);
+  if (template) return templateHover(template, position);
   const tagFile = documents.tagFile(uri);
   const ofTag = tagFile && (await tagHover(tagFile, position));
   if (ofTag) return ofTag;
@@ -50,9 +61,22 @@ connection.onHover(async ({ textDocument: { uri }, position }) => {
   return record && hover(record, position);
 });
 
+connection.onCompletion(({ textDocument: { uri }, position, context }) => {
+  const [tagFile, template] = [documents.tagFile(uri), documents.template(uri)];
+  const trigger = context?.triggerCharacter;
+  if (trigger && !TRIGGERS[tagFile ? "tagFile" : "template"].includes(trigger)) return undefined;
+  return tagFile ? tagCompletion(tagFile, position) : template && completion(template, position);
+});
+
+connection.onCodeAction((params) => {
+  const { uri } = params.textDocument;
+  const [tagFile, template] = [documents.tagFile(uri), documents.template(uri)];
+  return tagFile ? tagActions(tagFile, params) : template && codeActions(template, params);
+});
+
 connection.onCodeLens(async ({ textDocument: { uri } }) => {
-  const record = await documents.template(uri)?.recordAt();
-  return record && codeLenses(uri, record);
+  const template = documents.template(uri);
+  return template && codeLenses(uri, await template.recordAt(), template.surveyed());
 });
 
 connection.languages.inlayHint.on(async ({ textDocument, range }) => {
@@ -65,6 +89,20 @@ connection.languages.inlayHint.on(async ({ textDocument, range }) => {
 });
 
 answer(connection, "labelwright/preview", ({ uri, line }) => documents.get(uri)?.recordAt(line).then(preview));
+answer(connection, "labelwright/locate", ({ uri, line, span }) =>
+  documents
+    .get(uri)
+    ?.recordAt(line)
+    .then(({ placement }) => placement.rangeOf(span)),
+);
+answer(connection, "labelwright/tokens", (params) => textPreview(documents.resources, params));
+answer(connection, "labelwright/sample", ({ uri, ids }) =>
+  documents
+    .template(uri)
+    ?.recordAt()
+    .then((record) => samplePreview(record, ids)),
+);
+answer(connection, "labelwright/report", ({ uri }) => documents.template(uri)?.report());
 answer(connection, "labelwright/tokenizer", ({ uri }) => documents.get(uri)?.tokenizerStatus());
 answer(connection, "labelwright/moveRow", ({ uri, move }) => documents.template(uri)?.moveRow(move));
 

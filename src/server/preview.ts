@@ -1,14 +1,53 @@
+import { dirname } from "node:path";
+import { located, Refusal } from "../core/problems";
+import { NO_RESPONSE, parseIds } from "../core/templates/query/sample";
+import { orRefused, type ModelInput } from "../core/tokens/model-input";
+import { plainInput } from "../core/tokens/plain";
 import { previewOf } from "../core/tokens/preview";
-import type { Preview } from "../protocol/server";
+import type { Preview, Requests } from "../protocol/server";
 import type { CurrentRecord } from "./document";
+import type { Resources } from "./resources";
+import type { TemplateRecord } from "./templates/template-file";
 
-export function preview({ title, row, tokenizer, input }: CurrentRecord): Preview {
+const NOWHERE = { start: 0, end: 0 };
+
+export function preview({
+  title,
+  row,
+  rowPlace,
+  tokenizer,
+  input,
+  actions = [],
+}: Omit<CurrentRecord, "placement">): Preview {
+  return { title, row, rowPlace, tokenizer, actions, ...shown(input) };
+}
+
+function shown({ sequences, figures, problems }: ModelInput): Pick<Preview, "sequences" | "figures" | "problems"> {
   return {
-    title,
-    row,
-    tokenizer,
-    sequences: input.sequences.map(previewOf),
-    figures: input.figures,
-    problems: input.problems.map(({ severity, message }) => ({ severity, message })),
+    sequences: sequences.map(previewOf),
+    figures,
+    problems: problems.map(({ severity, message }) => ({ severity, message })),
   };
+}
+
+/** Any text, with a tokenizer that is named relative to `file`. */
+export async function textPreview(
+  resources: Resources,
+  { file, text, tokenizer }: Requests["labelwright/tokens"]["params"],
+): Promise<Preview> {
+  const input = await orRefused(() =>
+    located("tokenizer-unavailable", NOWHERE, async () =>
+      plainInput(await resources.tokenizer(tokenizer, dirname(file), {}), text),
+    ),
+  );
+  return preview({ title: "Tokens", tokenizer, input });
+}
+
+export async function samplePreview({ template, tokenizer }: TemplateRecord, ids: string): Promise<Preview> {
+  const input = await orRefused(async () => {
+    const read = template.recipe?.readSample;
+    if (!read) throw new Refusal("invalid-sample", NOWHERE, NO_RESPONSE);
+    return read(parseIds(ids));
+  });
+  return preview({ title: "Sampled ids", tokenizer, input });
 }

@@ -8,6 +8,7 @@ const TOKENIZERS = [
   "FacebookAI/xlm-roberta-base",
   "google-bert/bert-base-cased",
   "google-bert/bert-base-uncased",
+  "HuggingFaceTB/SmolLM2-135M-Instruct",
 ];
 
 const labelwright = (...args) =>
@@ -15,3 +16,5 @@ const labelwright = (...args) =>
 
 for (const name of TOKENIZERS) labelwright("render", "examples/intents.lwprompt", "--tokenizer", name);
 labelwright("classify", "examples/intents.lwprompt", "--device", "cpu");
+labelwright("render", "examples/chat.lwprompt");
+labelwright("fill", "examples/cloze.lwprompt", "--row", "1", "--device", "cpu");

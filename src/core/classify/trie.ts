@@ -1,3 +1,4 @@
+import { groupBy } from "../group";
 import type { Label } from "./task";
 
 /** A point at which the decoder has read some of a label and must choose its next token. */
@@ -35,12 +36,8 @@ export function buildTrie(labels: readonly Label[], startToken: number): LabelTr
   const waiting = [{ token: startToken, depth: 0, parent: -1, labels: labels.map((_, index) => index) }];
   for (const { labels: below, ...node } of waiting) {
     const index = nodes.push(node) - 1;
-    const byToken = new Map<number, number[]>();
-    for (const label of below) {
-      const token = labels[label]?.ids[node.depth];
-      if (token === undefined) throw new Error("One label's tokens begin another's.");
-      byToken.set(token, [...(byToken.get(token) ?? []), label]);
-    }
+    const byToken = groupBy(below, (label) => labels[label]?.ids[node.depth] ?? NaN);
+    if (byToken.has(NaN)) throw new Error("One label's tokens begin another's.");
     // In the order of their ids, because a tie in greedy decoding goes to the lower one.
     const branches = [...byToken].sort(([a], [b]) => a - b).map(([token, labels]) => ({ token, labels }));
     if (branches.length > 1 || index === 0) forks.push({ node: index, branches });

@@ -1,6 +1,6 @@
 // The syntax of Python's `str.format`, with named fields only: the training code passes a row as keywords.
 
-import { problem, type Problem } from "../problems";
+import { problem, type Fix, type Problem } from "../problems";
 import { quote } from "../text/phrases";
 import type { Span } from "../text/span";
 import { format, isFormatSpec } from "./format-spec";
@@ -21,6 +21,8 @@ export interface Field {
   /** May hold fields itself, as in `{title:.{limit}}`. */
   readonly spec: FormatString;
   readonly source: Span;
+  /** For a field that is written in the file: the fixes for a name that no column has. */
+  readonly written?: { readonly name: Span; readonly asText: () => Fix };
 }
 
 export type FormatString = readonly (Literal | Field)[];
@@ -29,13 +31,21 @@ export type FormatString = readonly (Literal | Field)[];
 export type Locate = (span: Span) => Span;
 
 const CONVERSIONS: Record<string, (value: Value) => string> = { s: str, r: repr, a: ascii };
-const DOUBLE = "For a literal brace, double it: `{{` and `}}`.";
+export const DOUBLE = "For a literal brace, double it: `{{` and `}}`.";
 
 /** Never fails: a broken field is reported and left out. Literal text is split into words, the unit of a hover. */
 export function parseFormatString(text: string, locate: Locate): { parts: FormatString; problems: Problem[] } {
   const problems: Problem[] = [];
+  const doubling = (start: number, end: number): Fix => ({
+    title: "Double the braces, to keep them as text",
+    edits: [...text.slice(start, end).matchAll(/[{}]/g)].map(({ 0: brace, index }) => ({
+      span: locate({ start: start + index, end: start + index + 1 }),
+      text: brace + brace,
+    })),
+  });
   const complain = (start: number, end: number, message: string): undefined => {
-    problems.push(problem("format-syntax", locate({ start, end }), message));
+    const fix = message.endsWith(DOUBLE) ? doubling(start, end) : undefined;
+    problems.push(problem("format-syntax", locate({ start, end }), message, fix));
   };
 
   function parseRange(from: number, to: number, depth: number): FormatString {
@@ -85,7 +95,11 @@ export function parseFormatString(text: string, locate: Locate): { parts: Format
     }
     const path = [...keys.matchAll(/\[([^\]]+)\]/g)].map((key) => key[1] ?? "");
     const spec = parseRange(end - 1 - specText.length, end - 1, depth + 1);
-    return { kind: "field", name, path, conversion, spec, source: locate({ start, end }) };
+    const place = {
+      name: locate({ start: start + 1, end: start + 1 + name.length }),
+      asText: () => doubling(start, end),
+    };
+    return { kind: "field", name, path, conversion, spec, source: locate({ start, end }), written: place };
   }
 
   return { parts: parseRange(0, text.length, 0), problems };

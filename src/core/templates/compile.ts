@@ -1,11 +1,12 @@
-import { Failure, located, problem, Refusal, type Problem } from "../problems";
+import { Failure, located, problem, Refusal, respelling, type Problem } from "../problems";
 import { parseFormatString } from "../python/format-string";
 import type { Row } from "../tables/row";
 import type { Table } from "../tables/table";
-import { didYouMean, quote, quoteAll } from "../text/phrases";
+import { didYouMean, nearest, quote, quoteAll } from "../text/phrases";
 import type { Span } from "../text/span";
 import { orRefused, refused, type ModelInput } from "../tokens/model-input";
 import type { Tokenizer, TokenizerOptions } from "../tokens/tokenizer";
+import { tokenizerKey } from "./edit";
 import { TemplateSource } from "./front-matter";
 import { readSettings, type CommonSettings } from "./keys";
 import type { Kind, KindContext, Recipe } from "./kind";
@@ -21,6 +22,11 @@ export interface TemplateHost {
 /** Values in the form of front matter. */
 export type Values = Readonly<Record<string, string | readonly string[] | undefined>>;
 
+export interface CompileOptions extends Partial<Pick<KindContext, "measuresUncut">> {
+  readonly defaults?: Values;
+  readonly overrides?: Values;
+}
+
 export interface Template {
   /** Missing where the template is too broken to render any row. */
   readonly recipe?: Recipe;
@@ -33,7 +39,7 @@ export interface Template {
 export async function compileTemplate(
   text: string,
   host: TemplateHost,
-  { defaults = {}, overrides = {} }: { defaults?: Values; overrides?: Values } = {},
+  { defaults = {}, overrides = {}, measuresUncut = true }: CompileOptions = {},
 ): Promise<Template> {
   const problems: Problem[] = [];
   let source: TemplateSource | undefined;
@@ -52,11 +58,12 @@ export async function compileTemplate(
     );
     problems.push(...read.problems);
     settings = read.settings as CommonSettings | undefined;
-    const recipe = settings && (await kind.compile(settings, contextFor(source, settings, host, problems)));
+    const recipe =
+      settings && (await kind.compile(settings, { ...contextFor(source, settings, host, problems), measuresUncut }));
     return { recipe, problems, source, settings };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { problems: [...new Set([...problems, error.problem])], source, settings };
+    return { problems: [...problems, error.problem], source, settings };
   }
 }
 
@@ -68,24 +75,16 @@ function kindOf(source: TemplateSource): Kind {
     typeof name === "string"
       ? `There is no kind ${quote(name)}.${didYouMean(name, KINDS.keys())}`
       : "The setting `kind` is missing.";
-  throw new Refusal(
-    "invalid-setting",
-    source.valueSpan(["kind"]),
-    `${complaint} The kinds are ${quoteAll(KINDS.keys())}.`,
-  );
+  const span = source.valueSpan(["kind"]);
+  const fix = typeof name === "string" ? respelling(span, nearest(name, KINDS.keys())) : undefined;
+  throw new Refusal("invalid-setting", span, `${complaint} The kinds are ${quoteAll(KINDS.keys())}.`, fix);
 }
 
-/** The key that names the tokenizer. */
-export function tokenizerKey(settings: { tokenizer?: unknown; model?: unknown }): "tokenizer" | "model" {
-  return settings.tokenizer === undefined && settings.model !== undefined ? "model" : "tokenizer";
-}
-
-function tokenizerOptions(settings: CommonSettings): TokenizerOptions {
-  const padToken = typeof settings.pad_token === "string" ? settings.pad_token : undefined;
-  const roles = [padToken, settings.sep_token, settings.cls_token, settings.mask_token];
+function tokenizerOptions(settings: CommonSettings, needed: readonly string[]): TokenizerOptions {
+  const roles = (["pad_token", "sep_token", "cls_token", "mask_token"] as const).map((role) => [role, settings[role]]);
   return {
-    specialTokens: [...roles.filter((token) => token !== undefined), ...(settings.special_tokens ?? [])],
-    padToken,
+    roleTokens: Object.fromEntries(roles.filter(([, token]) => typeof token === "string")) as Record<string, string>,
+    specialTokens: [...new Set([...(settings.special_tokens ?? []), ...needed])],
     splitSpecialTokens: settings.split_special_tokens,
     truncationSide: settings.truncation_side ?? "right",
   };
@@ -96,15 +95,15 @@ function contextFor(
   settings: CommonSettings,
   host: TemplateHost,
   problems: Problem[],
-): KindContext {
+): Omit<KindContext, "measuresUncut"> {
   const key = tokenizerKey(settings);
   return {
     source,
-    tokenizer: () =>
+    tokenizer: (specialTokens = []) =>
       located("tokenizer-unavailable", source.valueSpan([key]), () => {
         const name = settings[key];
         if (name === undefined) throw new Failure("Name a tokenizer, such as `tokenizer: openai-community/gpt2`.");
-        return host.tokenizer(name, tokenizerOptions(settings));
+        return host.tokenizer(name, tokenizerOptions(settings, specialTokens));
       }),
     fromTable: (ask) => fromTable({ source, settings }, host, ask),
     readText: host.readText,
@@ -113,9 +112,9 @@ function contextFor(
       const [first, ...others] = parsed.problems;
       if (!first) return parsed.parts;
       problems.push(...others);
-      throw new Refusal(first.code, first.span, first.message);
+      throw new Refusal(first.code, first.span, first.message, first.fix);
     },
-    report: (found) => problems.push(found),
+    report: (...found) => problems.push(...found),
   };
 }
 
@@ -139,5 +138,5 @@ export function fromTable<T>(
 /** What `make` gives for a row, or why the row cannot be processed. */
 export function processRow(template: Template, row: Row, make: Recipe["render"]): Promise<ModelInput> {
   if ("error" in row) return Promise.resolve(refused(problem("malformed-row", dataSpan(template), row.error)));
-  return orRefused(() => make(row.cells));
+  return orRefused(() => make(row.cells, row.number));
 }

@@ -1,23 +1,29 @@
 // Fills a format string with a row, and keeps track of which text came from where.
 
-import { problem, Refusal, type Problem } from "../problems";
-import { fieldsOf, formatField, type Field, type FormatString } from "../python/format-string";
+import { problem, Refusal, respelling, type Problem } from "../problems";
+import { DOUBLE, fieldsOf, formatField, type Field, type FormatString } from "../python/format-string";
 import { FormatError, type Value } from "../python/value";
 import { findColumn, noSuchColumn, type Cells } from "../tables/row";
-import { quote } from "../text/phrases";
-import { overlaps, type Span } from "../text/span";
-import type { Part, Token } from "../tokens/model-input";
-import type { PartedText } from "../tokens/sequence";
-import type { Tokenizer } from "../tokens/tokenizer";
+import { nearest, quote } from "../text/phrases";
+import type { Span } from "../text/span";
+import { joinParts, type PartedText } from "../tokens/sequence";
+import type { Completions } from "./kind";
 
-export function columnFor(cells: Cells, name: string, span: Span): string {
+/** `written` is where the name stands in the template, for a fix. */
+export function columnFor(cells: Cells, name: string, span: Span, written?: Partial<Field["written"]>): string {
   const column = cells.has(name) ? name : findColumn(cells.keys(), name);
-  if (column === undefined) throw new Refusal("missing-field", span, noSuchColumn(cells.keys(), name));
-  return column;
+  if (column !== undefined) return column;
+  const message = noSuchColumn(cells.keys(), name);
+  // `{"ok":1}` is a valid field, but is hardly meant as one.
+  if (written?.asText && /^\s*["']/.test(name))
+    throw new Refusal("missing-field", span, `${message} ${DOUBLE}`, written.asText());
+  const fix = written?.name && respelling(written.name, nearest(name, cells.keys()));
+  throw new Refusal("missing-field", span, message, fix);
 }
 
 export function fillField(field: Field, cells: Cells): string {
-  const valueOf = ({ name, source }: Field): Value => cells.get(columnFor(cells, name, source)) ?? null;
+  const valueOf = ({ name, source, written }: Field): Value =>
+    cells.get(columnFor(cells, name, source, written)) ?? null;
   try {
     return formatField(field, valueOf);
   } catch (error) {
@@ -28,39 +34,39 @@ export function fillField(field: Field, cells: Cells): string {
 
 /** The result has one part for each part of `format`. */
 export function fill(format: FormatString, cells: Cells): PartedText {
-  let text = "";
-  const parts = format.map((part): Part => {
-    const start = text.length;
-    text += part.kind === "literal" ? part.text : fillField(part, cells);
-    const span = { start, end: text.length };
-    return part.kind === "literal"
-      ? { kind: "template", name: "template", span, source: part.source }
-      : { kind: "field", name: part.name, span, source: part.source };
-  });
-  return { text, parts };
+  return joinParts(
+    format.map((part) =>
+      part.kind === "literal"
+        ? { kind: "template", name: "template", text: part.text, source: part.source }
+        : { kind: "field", name: part.name, text: fillField(part, cells), source: part.source },
+    ),
+  );
 }
 
 /** What is odd about a row that could be filled in. */
 export function fillWarnings(format: FormatString, cells: Cells): Problem[] {
-  return fieldsOf(format).flatMap(({ name, source }) => {
-    const column = columnFor(cells, name, source);
-    if (column !== name) {
-      const message = `The data spells this field ${quote(column)}. Python's \`format\` would not find ${quote(name)}.`;
-      return [problem("field-spelling", source, message)];
-    }
-    if (cells.get(column) !== null) return [];
-    return [problem("null-field", source, `${quote(name)} has no value, so the model reads the word \`None\`.`)];
-  });
+  return fieldsOf(format).flatMap(({ name, source, written }) => fieldWarnings(cells, name, source, written?.name));
 }
 
-/** One warning for each field in which text such as `<|endoftext|>` became a control token. */
-export function controlTokenWarnings(tokenizer: Tokenizer, { parts }: PartedText, tokens: readonly Token[]): Problem[] {
-  const controls = tokens.filter(({ id }) => tokenizer.isSpecial(id) && id !== tokenizer.unknownId);
-  return parts.flatMap(({ kind, name, span, source }) => {
-    const found =
-      kind === "field" && controls.find(({ origin }) => origin.kind === "text" && overlaps(origin.span, span));
-    if (!found) return [];
-    const message = `${quote(name)} holds ${quote(found.piece)}, which becomes the control token ${found.id}. To read it as text, set \`split_special_tokens: true\`.`;
-    return [problem("special-token-in-data", source, message)];
-  });
+export function fieldWarnings(cells: Cells, name: string, span: Span, nameSpan?: Span): Problem[] {
+  const column = columnFor(cells, name, span);
+  if (column !== name) {
+    const message = `The data spells this field ${quote(column)}. Python would not find ${quote(name)}.`;
+    return [problem("field-spelling", span, message, nameSpan && respelling(nameSpan, column))];
+  }
+  if (cells.get(column) !== null) return [];
+  return [problem("null-field", span, `${quote(name)} has no value, so the model reads the word \`None\`.`)];
+}
+
+/** For a table that keeps lists as text, as CSV must. */
+export function listAsTextWarning(name: string, span: Span, consequence: string): Problem {
+  const message = `${quote(name)} is text, not a list, so ${consequence}. JSON Lines can hold lists.`;
+  return problem("field-not-list", span, message);
+}
+
+/** The fields that can follow an opening brace. */
+export function completeField(before: string, columns: readonly string[]): Completions | undefined {
+  const [, braces = "", typed = ""] = /(\{+)([^{}[!:]*)$/.exec(before) ?? [];
+  if (braces.length % 2 === 0) return undefined;
+  return { typed: typed.length, suggestions: columns.map((label) => ({ label, isColumn: true })) };
 }

@@ -26,7 +26,7 @@ export class TemplateSource {
   private readonly yaml: Document;
   private readonly yamlStart: number;
 
-  constructor(private readonly text: string) {
+  constructor(readonly text: string) {
     OPENING.lastIndex = 0;
     const opening = OPENING.exec(text)?.[0];
     if (opening === undefined) {

@@ -1,8 +1,8 @@
 // The types of front-matter keys, and the keys that every kind of template takes.
 
 import * as z from "zod/mini";
-import { problem, type Problem } from "../problems";
-import { didYouMean, number, quote } from "../text/phrases";
+import { problem, respelling, type Problem } from "../problems";
+import { didYouMean, nearest, number, quote } from "../text/phrases";
 import { MAX_BUDGET } from "../tokens/sequence";
 import type { Path, TemplateSource } from "./front-matter";
 
@@ -20,15 +20,29 @@ export function whole(least: number, most: number): z.ZodMiniType<number> {
 
 export const budget = whole(1, MAX_BUDGET);
 
+const FRACTION = "a number from 0 to 1";
+
+export const fraction = z.pipe(
+  z.pipe(z.string({ error: FRACTION }).check(z.regex(/^[\d.]/, { error: FRACTION })), z.transform(Number)),
+  z.number({ error: FRACTION }).check(z.lte(1, { error: FRACTION })),
+);
+
+const CHOICES = new WeakMap<object, readonly string[]>();
+
 export const flag = z.stringbool({
   truthy: ["true", "yes", "on"],
   falsy: ["false", "no", "off"],
   error: "true or false",
 });
+CHOICES.set(flag, ["true", "false"]);
 
 export function oneOf<const T extends string>(...choices: [T, ...T[]]): z.ZodMiniType<T> {
   const error = `one of ${choices.join(", ")}`;
-  return z.pipe(z.string({ error }).check(z.toLowerCase()), z.enum(choices, { error }));
+  const spelt = (written: string): string =>
+    choices.find((choice) => choice.toLowerCase() === written.toLowerCase()) ?? written;
+  const schema = z.pipe(z.pipe(z.string({ error }), z.transform(spelt)), z.enum(choices, { error }));
+  CHOICES.set(schema, choices);
+  return schema;
 }
 
 export const side = oneOf("left", "right");
@@ -52,6 +66,20 @@ export const COMMON_KEYS = {
   truncation_side: z.optional(side),
 };
 
+export const COMMON_HELP: Record<keyof typeof COMMON_KEYS, string> = {
+  kind: "How a row becomes tokens.",
+  tokenizer: "A Hugging Face name, or a folder relative to this file.",
+  model: "A Hugging Face name or a folder. Its tokenizer is used where `tokenizer` is not set.",
+  data: "The table of rows, relative to this file: CSV, TSV, JSON Lines or a JSON array.",
+  pad_token: "The padding token, added to the tokenizer if it is new. `true` is the tokenizer's own.",
+  sep_token: "The separator token, added to the tokenizer if it is new.",
+  cls_token: "The class token, added to the tokenizer if it is new.",
+  mask_token: "The mask token, added to the tokenizer if it is new.",
+  special_tokens: 'More special tokens to add, such as `["[O-MASK]"]`.',
+  split_special_tokens: "Reads `[MASK]` and the like in a row as plain text, not as that token.",
+  truncation_side: "The end from which tokens are cut: `right` unless set.",
+};
+
 export type CommonSettings = z.output<z.ZodMiniObject<typeof COMMON_KEYS>>;
 
 /** Checks the front matter against a kind's keys. There are no settings where one is wrong or missing. */
@@ -64,8 +92,12 @@ export function readSettings<Schema extends z.ZodMiniObject>(
   const result = schema.safeParse(values, { reportInput: true });
   for (const { path, message, input } of result.error?.issues ?? []) {
     const key = quote(path.filter((step) => typeof step === "string").join("."));
-    const complaint = input === undefined ? `The setting ${key} is missing.` : `${key} must be ${message}.`;
-    problems.push(problem("invalid-setting", source.valueSpan(path), complaint));
+    const choices = keysOf(schema).find((known) => known.path.join() === path.join())?.choices ?? [];
+    const meant = typeof input === "string" ? nearest(input, choices) : undefined;
+    const advice = meant === undefined ? "" : ` Did you mean ${quote(meant)}?`;
+    const complaint = input === undefined ? `The setting ${key} is missing.` : `${key} must be ${message}.${advice}`;
+    const span = source.valueSpan(path);
+    problems.push(problem("invalid-setting", span, complaint, respelling(span, meant)));
   }
   return { settings: result.data, problems };
 }
@@ -77,6 +109,32 @@ function unknownKeys(schema: unknown, values: unknown, path: Path, source: Templ
   return Object.entries(values).flatMap(([key, value]) => {
     if (Object.hasOwn(shape, key)) return unknownKeys(shape[key], value, [...path, key], source);
     const message = `${quote(key)} is not a setting here, so it has no effect.${didYouMean(key, Object.keys(shape))}`;
-    return [problem("unknown-key", source.keySpan([...path, key]), message)];
+    const span = source.keySpan([...path, key]);
+    return [problem("unknown-key", span, message, respelling(span, nearest(key, Object.keys(shape))))];
+  });
+}
+
+export interface Key {
+  readonly path: readonly string[];
+  readonly isRequired: boolean;
+  readonly isGroup: boolean;
+  readonly choices: readonly string[];
+  readonly byDefault?: string;
+}
+
+/** A kind's keys, with those of its groups. */
+export function keysOf({ shape }: z.ZodMiniObject, within: readonly string[] = []): Key[] {
+  return Object.entries<unknown>(shape).flatMap(([name, schema]) => {
+    const isWrapped = schema instanceof z.ZodMiniOptional || schema instanceof z.ZodMiniDefault;
+    const inner = (isWrapped ? schema.def.innerType : schema) as object;
+    const key: Key = {
+      path: [...within, name],
+      isRequired: !isWrapped,
+      isGroup: inner instanceof z.ZodMiniObject,
+      choices: CHOICES.get(inner) ?? [],
+      byDefault:
+        schema instanceof z.ZodMiniDefault ? JSON.stringify(schema.def.defaultValue).replaceAll('"', "") : undefined,
+    };
+    return [key, ...(inner instanceof z.ZodMiniObject ? keysOf(inner as z.ZodMiniObject, key.path) : [])];
   });
 }

@@ -1,8 +1,14 @@
+import { chatKind } from "./chat/kind";
+import { clozeKind } from "./cloze/kind";
 import { intentKind } from "./intent/kind";
 import type { Kind } from "./kind";
+import { mlmKind } from "./mlm/kind";
 import { queryKind } from "./query/kind";
 
 export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
   ["query", queryKind],
   ["intent", intentKind],
+  ["cloze", clozeKind],
+  ["mlm", mlmKind],
+  ["chat", chatKind],
 ]);

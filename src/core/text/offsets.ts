@@ -30,6 +30,11 @@ export function previousCharacter(text: string, end: number): number {
   return end - (pairStartsAt(text, end - 2) ? 2 : 1);
 }
 
+/** `offset`, or the one before it where it would split a character. */
+export function characterStart(text: string, offset: number): number {
+  return pairStartsAt(text, offset - 1) ? offset - 1 : offset;
+}
+
 /** Converts code point offsets within `text` to UTF-16 offsets. */
 export function codePointsToUnits(text: string): (offset: number) => number {
   if (countCharacters(text) === text.length) return (offset) => offset;

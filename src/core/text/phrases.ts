@@ -55,13 +55,19 @@ export function quoteAll(texts: Iterable<string>, most = 8): string {
   return all.length > most ? `${shown} and ${number(all.length - most)} more` : shown;
 }
 
-/** A sentence, with its leading space, that names the nearest of `known`; empty where none is near. */
-export function didYouMean(name: string, known: Iterable<string>): string {
+/** The one of `known` that `name` is most likely a misspelling of. */
+export function nearest(name: string, known: Iterable<string>): string | undefined {
   let best: string | undefined;
   let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
   for (const candidate of known) {
     const apart = distance(name.slice(0, 100).toLowerCase(), candidate.slice(0, 100).toLowerCase());
     if (apart < bestDistance && apart < candidate.length) [best, bestDistance] = [candidate, apart];
   }
+  return best;
+}
+
+/** A sentence, with its leading space, that names the nearest of `known`; empty where none is near. */
+export function didYouMean(name: string, known: Iterable<string>): string {
+  const best = nearest(name, known);
   return best === undefined ? "" : ` Did you mean ${quote(best)}?`;
 }

@@ -6,25 +6,29 @@ import type { Side } from "./tokenizer";
 
 /** A stretch of a sequence's text that the user can point at in their file. */
 export interface Part {
-  readonly kind: "word" | "template" | "field";
+  /** `soft`: slots whose embeddings are trained, and whose ids are no tokens of the vocabulary. */
+  readonly kind: "word" | "template" | "field" | "soft";
   /** The field's name, or else the kind. */
   readonly name: string;
   /** In the sequence's text. */
   readonly span: Span;
-  /** In the template, or in the line of a tag file. */
+  /** In the template, or in the line of a tag file. Empty for a part that is implied rather than written. */
   readonly source: Span;
 }
 
 export type Origin =
   /** A token that straddles parts, as `Ġword` does after a template's space, belongs to the last of them. */
   | { readonly kind: "text"; readonly part: Part; readonly span: Span }
-  | { readonly kind: "special" }
-  | { readonly kind: "padding" };
+  | { readonly kind: "special" | "padding" | "sampled" };
 
 export interface Token {
   readonly id: number;
   readonly piece: string;
   readonly origin: Origin;
+  /** Whether text such as `[SEP]` became a control token. */
+  readonly isSpecial?: boolean;
+  /** The piece that masking took away. */
+  readonly replaces?: string;
 }
 
 /** What one part lost to the budget. */
@@ -44,17 +48,25 @@ export interface Dropped {
 
 export type Track = readonly (string | number)[];
 
-export interface Sequence {
+export interface Length {
   readonly name: string;
-  /** What the training code calls the ids. */
-  readonly idsKey: string;
-  /** What defines it in the user's file. */
-  readonly source: Span;
+  /** `Infinity` where nothing limits it. */
   readonly budget: number;
   /** How many tokens it would take if nothing were cut. */
   readonly needed: number;
+}
+
+export interface Sequence extends Length {
+  /** What the training code calls the ids. */
+  readonly idsKey: string;
+  /** Whether the training code keeps its arrays in an object of their own, under its name. */
+  readonly isNested?: boolean;
+  /** What defines it in the user's file. */
+  readonly source: Span;
   /** The text that was tokenized. */
   readonly text: string;
+  /** What the training code calls its text, where that is without the markers around it. */
+  readonly ownText?: string;
   readonly parts: readonly Part[];
   /** Exactly what the model gets, padding included. */
   readonly tokens: readonly Token[];
@@ -63,6 +75,8 @@ export interface Sequence {
   readonly dropped: readonly Dropped[];
   /** How to read the tracks, in a sentence. */
   readonly rule?: string;
+  /** The tokens that the model is to predict, as a 1 for each. */
+  readonly marked?: { readonly title: string; readonly flags: readonly number[] };
 }
 
 export interface Cell {
@@ -79,10 +93,26 @@ export interface Column {
   readonly cells: readonly (readonly Cell[])[];
 }
 
-/** A result that is not a row of tokens. */
+export interface Branch {
+  /** The tokens along which nothing branches off. */
+  readonly pieces: readonly string[];
+  /** What ends here. */
+  readonly leaves: readonly string[];
+  readonly branches: readonly Branch[];
+}
+
+/** The positions of `rows` do not attend to those of `columns`. */
+export interface Blind {
+  readonly rows: Span;
+  readonly columns: Span;
+}
+
+/** Something to show that is not a row of tokens. */
 export type Figure = { readonly name: string } & (
-  | { readonly shape: "list"; readonly values: readonly string[] }
+  | { readonly shape: "facts"; readonly facts: readonly (readonly [name: string, value: string])[] }
   | { readonly shape: "columns"; readonly rows: readonly string[]; readonly columns: readonly Column[] }
+  | { readonly shape: "tree"; readonly branches: readonly Branch[] }
+  | { readonly shape: "matrix"; readonly pieces: readonly string[]; readonly hidden: readonly Blind[] }
 );
 
 export interface ModelInput {
@@ -90,6 +120,20 @@ export interface ModelInput {
   readonly sequences: readonly Sequence[];
   readonly figures: readonly Figure[];
   readonly problems: readonly Problem[];
+  /** What the training code gives besides the sequences, under its names. It can be large, so it is made on request. */
+  readonly extras?: () => object;
+  /** What is known of the lengths of a record that was refused for its length. */
+  readonly lengths?: readonly Length[];
+}
+
+/** Carries the lengths too, so that a report can say what would fit. */
+export class LengthRefusal extends Refusal {
+  constructor(
+    { code, span, message, fix }: Problem,
+    readonly lengths: readonly Length[],
+  ) {
+    super(code, span, message, fix);
+  }
 }
 
 export function refused(...problems: Problem[]): ModelInput {
@@ -101,6 +145,7 @@ export async function orRefused(make: () => Promise<ModelInput>): Promise<ModelI
   try {
     return await make();
   } catch (error) {
+    if (error instanceof LengthRefusal) return { ...refused(error.problem), lengths: error.lengths };
     if (error instanceof Refusal) return refused(error.problem);
     throw error;
   }

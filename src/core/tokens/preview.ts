@@ -1,7 +1,8 @@
 // A sequence laid out for reading: its tokens in order, with the dropped text where it stood.
 
 import { firstCharacters } from "../text/offsets";
-import type { Part, Sequence, Token } from "./model-input";
+import type { Span } from "../text/span";
+import type { Origin, Part, Sequence, Token } from "./model-input";
 import { cutsOf, summarize, type Summary } from "./summary";
 
 const MOST_TOKENS = 20_000;
@@ -9,7 +10,7 @@ const MOST_DROPPED_CHARACTERS = 50_000;
 
 export interface TokenRun {
   readonly type: "token";
-  readonly origin: Part["kind"] | "special" | "padding";
+  readonly origin: Part["kind"] | Exclude<Origin["kind"], "text">;
   /** The field's name, or else the origin. */
   readonly from: string;
   readonly position: number;
@@ -19,7 +20,11 @@ export interface TokenRun {
   readonly piece: string;
   /** The text that it stands for; empty for all but the last token of one character. */
   readonly text: string;
-  readonly tracks: Readonly<Record<string, string | number>>;
+  /** In the order of the sequence's `tracks`. */
+  readonly values: readonly (string | number)[];
+  readonly source?: Span;
+  readonly isMarked?: boolean;
+  readonly replaces?: string;
 }
 
 export type Run =
@@ -36,31 +41,39 @@ export type Run =
 export interface SequencePreview {
   readonly name: string;
   readonly summary: Summary;
+  readonly tracks: readonly string[];
+  /** What its marked tokens are. */
+  readonly marking?: string;
   readonly runs: readonly Run[];
 }
 
 export function previewOf(sequence: Sequence): SequencePreview {
-  const { tokens } = sequence;
+  const { tokens, marked } = sequence;
   const cuts = cutsOf(sequence);
+  const tracks = Object.values(sequence.tracks);
   const runs: Run[] = [];
   let textEnd: number | undefined;
   let hidden = 0;
 
-  function textFor({ piece, origin }: Token, next: Token | undefined): string {
-    if (origin.kind !== "text" || origin.part.kind === "word") return piece;
+  function textFor({ piece, origin, replaces }: Token, next: Token | undefined): string {
+    if (origin.kind !== "text" || origin.part.kind === "word" || origin.part.kind === "soft") {
+      textEnd = undefined;
+      return piece;
+    }
     // White space that the tokenizer skips is shown with the token after it.
     const start = textEnd ?? origin.span.start;
     textEnd = Math.max(
       start,
       Math.min(origin.span.end, next?.origin.kind === "text" ? next.origin.span.start : Infinity),
     );
-    return sequence.text.slice(start, textEnd);
+    return replaces === undefined ? sequence.text.slice(start, textEnd) : piece;
   }
 
   for (let position = 0; position <= tokens.length; position++) {
     for (const { from, text, reason } of cuts.filter(({ before }) => before === position)) {
       const shown = firstCharacters(text, MOST_DROPPED_CHARACTERS);
       runs.push({ type: "dropped", from, text: shown, reason, more: shown.length < text.length });
+      textEnd = undefined;
     }
     const token = tokens[position];
     if (!token) break;
@@ -68,24 +81,40 @@ export function previewOf(sequence: Sequence): SequencePreview {
       hidden++;
       continue;
     }
-    const { id, piece, origin } = token;
+    const { id, piece, origin, replaces } = token;
     const last = runs.at(-1);
     if (origin.kind === "padding" && last?.type === "token" && last.origin === "padding" && last.id === id) {
       runs[runs.length - 1] = { ...last, repeats: last.repeats + 1 };
       continue;
     }
+    const part = origin.kind === "text" ? origin.part : undefined;
+    const kind =
+      origin.kind !== "text"
+        ? origin.kind
+        : token.isSpecial && part?.kind === "template"
+          ? "special"
+          : origin.part.kind;
     runs.push({
       type: "token",
-      origin: origin.kind === "text" ? origin.part.kind : origin.kind,
-      from: origin.kind === "text" ? origin.part.name : origin.kind,
+      origin: kind,
+      from: part?.kind === "field" ? part.name : kind,
       position,
       repeats: 1,
       id,
       piece,
       text: textFor(token, tokens[position + 1]),
-      tracks: Object.fromEntries(Object.entries(sequence.tracks).map(([name, track]) => [name, track[position] ?? ""])),
+      values: tracks.map((track) => track[position] ?? ""),
+      source: part?.source,
+      isMarked: marked?.flags[position] === 1 || undefined,
+      replaces,
     });
   }
   if (hidden > 0) runs.splice(MOST_TOKENS, 0, { type: "hidden", tokens: hidden });
-  return { name: sequence.name, summary: summarize(sequence), runs };
+  return {
+    name: sequence.name,
+    summary: summarize(sequence),
+    tracks: Object.keys(sequence.tracks),
+    marking: marked?.title,
+    runs,
+  };
 }

@@ -1,6 +1,6 @@
 // The steps that recipes share in making a sequence.
 
-import { firstIndex } from "../text/span";
+import { firstIndex, type Span } from "../text/span";
 import type { Dropped, Part, Sequence, Token } from "./model-input";
 import type { Encoding, Side, Tokenizer } from "./tokenizer";
 
@@ -22,7 +22,35 @@ export function textTokens(tokenizer: Tokenizer, { parts }: PartedText, encoding
     const id = encoding.ids[index] ?? 0;
     const part = filled[firstIndex(filled.length, (at) => (filled[at]?.span.end ?? 0) >= span.end)];
     if (!part) throw new Error("The tokenizer placed a token outside its text.");
-    return { id, piece: tokenizer.piece(id) ?? "", origin: { kind: "text", part, span } };
+    return {
+      id,
+      piece: tokenizer.piece(id) ?? "",
+      origin: { kind: "text", part, span },
+      isSpecial: tokenizer.isSpecial(id),
+    };
+  });
+}
+
+/** A part with its text, before it has a place among others. */
+export interface Piece extends Omit<Part, "span"> {
+  readonly text: string;
+}
+
+export function joinParts(pieces: readonly Piece[]): PartedText {
+  let whole = "";
+  const parts = pieces.map(({ text, kind, name, source }): Part => {
+    const start = whole.length;
+    whole += text;
+    return { kind, name, source, span: { start, end: whole.length } };
+  });
+  return { text: whole, parts };
+}
+
+/** The opposite of `joinParts`, for what lies within `span`. */
+export function piecesWithin({ text, parts }: PartedText, { start, end }: Span): Piece[] {
+  return parts.flatMap((part) => {
+    const within = text.slice(Math.max(start, part.span.start), Math.max(start, Math.min(end, part.span.end)));
+    return within ? { ...part, text: within } : [];
   });
 }
 

@@ -20,8 +20,8 @@ export function cutsOf(sequence: Sequence): Cut[] {
   for (const { part, text, side, before, reason, tokens } of sequence.dropped) {
     const spans = tokens.flatMap(({ origin }) => (origin.kind === "text" ? [origin.span] : []));
     const last = cuts.at(-1);
-    if (last && last.kind === part.kind && part.kind !== "field") {
-      const more = sequence.text.slice(end, spans.at(-1)?.end);
+    if (last?.kind === part.kind && part.kind !== "field" && last.before === before && last.reason === reason) {
+      const more = spans.length > 0 ? sequence.text.slice(end, spans.at(-1)?.end) : text;
       cuts[cuts.length - 1] = { ...last, text: last.text + more, parts: last.parts + 1 };
     } else {
       cuts.push({ from: part.name, kind: part.kind, parts: 1, text, side, before, reason });
@@ -39,12 +39,14 @@ export function paddingOf({ tokens }: Sequence): { tokens: number; side: Side } 
 export interface Summary {
   readonly length: string;
   readonly cut: string | undefined;
-  readonly padding: string;
+  readonly padding: string | undefined;
 }
 
 export function summarize(sequence: Sequence): Summary {
   const padding = paddingOf(sequence);
-  const used = `${number(sequence.tokens.length - padding.tokens)} / ${count(sequence.budget, "token")}`;
+  const kept = sequence.tokens.length - padding.tokens;
+  const used =
+    sequence.budget === Infinity ? count(kept, "token") : `${number(kept)} / ${count(sequence.budget, "token")}`;
   const lost = new Map<string, number>();
   for (const cut of cutsOf(sequence)) {
     const from = cut.kind === "template" ? "the template" : cut.kind === "word" ? "" : cut.from;
@@ -54,16 +56,19 @@ export function summarize(sequence: Sequence): Summary {
     from ? `${count(amount, "character")} cut from ${from}` : `${count(amount, "word")} cut`,
   );
   return {
-    length: sequence.needed > sequence.budget ? `${used} (${number(sequence.needed)} uncut)` : used,
+    length: sequence.needed > Math.max(kept, sequence.budget) ? `${used} (${number(sequence.needed)} uncut)` : used,
     cut: phrases.join(", ") || undefined,
-    padding: padding.tokens ? `${number(padding.tokens)} padding on the ${padding.side}` : "no padding",
+    padding: padding.tokens ? `${number(padding.tokens)} padding on the ${padding.side}` : undefined,
   };
 }
 
 /** What the views call the training code's tracks. */
-export const TRACK_TITLES: Readonly<Record<string, string>> = {
+const TRACK_TITLES: Readonly<Record<string, string>> = {
   labels: "label",
   d_labels: "detection",
   word_masks: "word mask",
-  attention_mask: "attention mask",
 };
+
+export function trackTitle(name: string): string {
+  return TRACK_TITLES[name] ?? name.replace(/_ids$/, "_id").replaceAll("_", " ");
+}

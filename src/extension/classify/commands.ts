@@ -3,9 +3,10 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import { settingsFor } from "../../platform/settings";
-import type { ClassifyJob, DeviceChoice } from "../../protocol/inference";
+import type { ClassifyJob } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
 import { uriOf, type Target } from "../commands";
+import { chosenDevice } from "../inference-process";
 import { pickFile } from "../pick";
 import { pathOf } from "../save-setting";
 import { pickLabels } from "./choices";
@@ -68,7 +69,7 @@ export class Classifications {
     const configuration = vscode.workspace.getConfiguration("labelwright");
     const job: ClassifyJob = {
       ...subject,
-      device: configuration.get<DeviceChoice>("device", "auto"),
+      device: chosenDevice(),
       decode: configuration.get<ClassifyJob["decode"]>("decode", "exact"),
       top: 5,
     };

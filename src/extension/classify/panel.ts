@@ -1,13 +1,11 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { predictionRecord } from "../../core/classify/prediction";
-import { megabytes } from "../../core/text/phrases";
-import type { ClassifyJob, DownloadEvent, JobEvent } from "../../protocol/inference";
+import type { ClassifyJob } from "../../protocol/inference";
 import type { ClassifyRequest, ClassifySetting, ClassifyState } from "../../protocol/webview";
-import { forNotification } from "../commands";
+import { InferenceProcess } from "../inference-process";
 import { Page } from "../webview";
 import { changeJob } from "./choices";
-import { InferenceProcess } from "./inference-process";
 import { Results } from "./results";
 
 /** Typed queries are classified again together whenever one is added, so only the latest are kept. */
@@ -27,7 +25,7 @@ export class ClassifyPanel {
     log: vscode.LogOutputChannel,
     private job: ClassifyJob,
   ) {
-    this.inference = new InferenceProcess(context.asAbsolutePath("dist/inference.js"), log);
+    this.inference = new InferenceProcess(context, log);
     const title = job.queries ? "Classify Intent" : `Classify ${basename(job.file)}`;
     this.page = new Page(context, { name: "classify", title, preserveFocus: false }, (request) => this.handle(request));
     this.page.panel.onDidDispose(() => {
@@ -47,8 +45,13 @@ export class ClassifyPanel {
       const results = (this.results = new Results());
       this.pageNumber = 0;
       this.show();
-      results.status = await this.inference.run(await withLatestTemplate(job), signal, (event) =>
-        this.onEvent(event, signal),
+      results.status = await this.inference.run(
+        { type: "classify", job: await withLatestTemplate(job) },
+        signal,
+        (event) => {
+          results.add(event);
+          this.show();
+        },
       );
       this.show();
     }));
@@ -60,18 +63,6 @@ export class ClassifyPanel {
       this.show();
     }
     this.controller?.abort();
-  }
-
-  private onEvent(event: JobEvent | DownloadEvent, signal: AbortSignal): void {
-    if (event.type !== "download-question") {
-      this.results.add(event);
-      return this.show();
-    }
-    const question = forNotification(`Download ${event.name} (${megabytes(event.bytes)})?`);
-    const detail = "It goes into the Hugging Face cache once, and then works offline.";
-    void vscode.window.showInformationMessage(question, { modal: true, detail }, "Download").then((answer) => {
-      if (!signal.aborted) this.inference.send({ type: "download-answer", allowed: answer !== undefined });
-    });
   }
 
   private async handle(request: ClassifyRequest): Promise<void> {

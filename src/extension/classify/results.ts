@@ -1,12 +1,12 @@
 import type { ClassifiedRow } from "../../core/classify/prediction";
 import type { DownloadEvent, JobEvent } from "../../protocol/inference";
-import { PAGE_ROWS, type ClassifyState, type ClassifyStatus } from "../../protocol/webview";
+import { PAGE_ROWS, type ClassifyState, type JobStatus } from "../../protocol/webview";
 
 type Loading = Extract<JobEvent, { type: "loading" }>;
 
 /** What one run has found so far. */
 export class Results {
-  status: ClassifyStatus = { type: "preparing" };
+  status: JobStatus = { type: "preparing" };
   setup?: Loading;
   readonly rows: ClassifiedRow[] = [];
   private device?: ClassifyState["device"];
@@ -14,7 +14,7 @@ export class Results {
   private readonly counts = { total: 0, done: 0, failed: 0, labelled: 0, agreeing: 0 };
 
   add(event: JobEvent | Extract<DownloadEvent, { type: "download-progress" }>): void {
-    const advance = (status: ClassifyStatus): void => {
+    const advance = (status: JobStatus): void => {
       if (this.status.type !== "cancelling") this.status = status;
     };
     switch (event.type) {

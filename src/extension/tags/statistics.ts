@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { PAD } from "../../core/gector/arrays";
+import { COMMANDS } from "../../protocol/server";
 import type { StatisticsRequest, StatisticsState } from "../../protocol/webview";
 import type { LanguageServer } from "../language-server";
-import { SELECT_TOKENIZER } from "../status";
 import { Page } from "../webview";
 import { buildVocabulary } from "./vocabulary";
 
@@ -60,7 +60,7 @@ export class StatisticsPanel {
           : [...excluded, request.tag],
       });
     } else if (request.type === "settings") {
-      await vscode.commands.executeCommand(SELECT_TOKENIZER, this.uri);
+      await vscode.commands.executeCommand(COMMANDS.selectTokenizer, this.uri);
     } else if (this.uri) {
       await buildVocabulary(this.server, await vscode.workspace.openTextDocument(this.uri));
     }

@@ -11,7 +11,7 @@ import {
   type ValueInfoProtoSchema,
 } from "onnx-buf";
 import { Failure } from "../../core/problems";
-import type { Checkpoint } from "../safetensors";
+import { weightFilesOf, type Checkpoint } from "../safetensors";
 
 const CONTRIB_DOMAIN = "com.microsoft";
 const CONTRIB_OPERATORS = new Set(["FastGelu", "Gelu"]);
@@ -37,7 +37,7 @@ export class Graph {
   private readonly weightsFolder: string;
 
   constructor(private readonly checkpoint: Checkpoint) {
-    this.weightsFolder = commonFolder([...new Set([...checkpoint.values()].map(({ file }) => file))]);
+    this.weightsFolder = commonFolder(weightFilesOf(checkpoint));
   }
 
   input(name: string, type: keyof typeof VALUE_TYPES, shape: readonly Dimension[]): string {

@@ -4,10 +4,11 @@ import { buildTrie } from "../../core/classify/trie";
 import { Failure } from "../../core/problems";
 import { number, quote } from "../../core/text/phrases";
 import type { ModelFiles } from "../../platform/hub/model-files";
-import type { DeviceChoice, DeviceInUse } from "../../protocol/inference";
+import type { DeviceChoice } from "../../protocol/inference";
 import { placeModel } from "../devices";
+import type { LoadedModel } from "../job";
 import { openSession, type Feeds } from "../onnx/session";
-import { openCheckpoint } from "../safetensors";
+import { openCheckpoint, weightFilesOf } from "../safetensors";
 import { readT5Config, type T5Config } from "./config";
 import { batchFeeds, trieFeeds } from "./feeds";
 import { buildT5Graph } from "./graph";
@@ -24,11 +25,8 @@ export interface LabelScorer {
   score(inputs: readonly (readonly number[])[]): Promise<Scores[]>;
 }
 
-export interface T5Model {
-  readonly device: DeviceInUse;
-  readonly weightFiles: readonly string[];
+export interface T5Model extends LoadedModel {
   scorerFor(labels: readonly Label[]): LabelScorer;
-  release(): Promise<void>;
 }
 
 export async function loadT5(files: ModelFiles, choice: DeviceChoice): Promise<T5Model> {
@@ -68,8 +66,7 @@ export async function loadT5(files: ModelFiles, choice: DeviceChoice): Promise<T
     };
   }
 
-  const weightFiles = [...new Set([...checkpoint.values()].map(({ file }) => file))];
-  return { device, weightFiles, scorerFor, release: () => session.release() };
+  return { device, weightFiles: weightFilesOf(checkpoint), scorerFor, release: () => session.release() };
 }
 
 /** A batch of the usual size, of arbitrary tokens, to try a device with. */

@@ -1,11 +1,13 @@
-import type { Side, TokenizerOptions } from "../../core/tokens/tokenizer";
-import { ROLES, specialToken, stagesOf, type AddedToken, type Definition, type Role } from "./definition";
+import { ROLES, type Role, type Side, type TokenizerOptions } from "../../core/tokens/tokenizer";
+import { specialToken, stagesOf, type AddedToken, type Definition } from "./definition";
 import { applyFamily } from "./families";
 import type { TokenizerFiles } from "./read";
 
 export interface Customized {
   readonly definition: Definition;
   readonly roles: Partial<Record<Role, string>>;
+  /** The special tokens that are listed beside those with a role. */
+  readonly listed: readonly string[];
   readonly frame?: { readonly before: readonly string[]; readonly after: readonly string[] };
   readonly paddingSide: Side;
   readonly truncationSide: Side;
@@ -34,19 +36,30 @@ export function customize(files: TokenizerFiles, options: TokenizerOptions): Cus
 
   return {
     definition: { ...base, added_tokens: addedTokens(files, roles, options), padding: null, truncation: null },
-    roles,
+    roles: { ...roles, ...options.roleTokens },
+    // In Python, the script's list takes the place of the tokenizer's own.
+    listed: options.specialTokens?.length ? options.specialTokens : listedTokens(files).map(({ content }) => content),
     frame: family?.frame && { before: named(family.frame.before), after: named(family.frame.after) },
     paddingSide: config.padding_side ?? sideOf(base.padding?.direction) ?? family?.paddingSide ?? "right",
     truncationSide: options.truncationSide ?? config.truncation_side ?? sideOf(base.truncation?.direction) ?? "right",
   };
 }
 
+function listedTokens({ config, family }: TokenizerFiles): AddedToken[] {
+  return [
+    ...(family?.extraTokens?.(config) ?? []).map(specialToken),
+    ...(config.additional_special_tokens ?? []),
+    ...(config.extra_special_tokens ?? []),
+  ];
+}
+
 /** The binding numbers added tokens itself: one in the vocabulary keeps its id, and the others follow in order. */
 function addedTokens(
-  { definition, config, family }: TokenizerFiles,
+  files: TokenizerFiles,
   roles: Customized["roles"],
   options: TokenizerOptions,
 ): Definition["added_tokens"] {
+  const { definition, config } = files;
   const configured = Object.entries(config.added_tokens_decoder ?? {}).map(([id, token]) => ({
     ...token,
     id: Number(id),
@@ -56,12 +69,11 @@ function addedTokens(
 
   const specials = [
     ...ROLES.flatMap((role) => config[role] ?? (roles[role] === undefined ? [] : specialToken(roles[role]))),
-    ...(family?.extraTokens?.(config) ?? []).map(specialToken),
-    ...(config.additional_special_tokens ?? []),
-    ...(config.extra_special_tokens ?? []),
+    ...listedTokens(files),
   ];
   for (const token of specials) tokens.set(token.content, { ...(tokens.get(token.content) ?? token), special: true });
-  for (const content of options.specialTokens ?? []) tokens.set(content, specialToken(content));
+  for (const content of [...Object.values(options.roleTokens ?? {}), ...(options.specialTokens ?? [])])
+    tokens.set(content, specialToken(content));
   tokens.delete("");
   return [...tokens.values()].map((token) => ({ id: 0, ...token }));
 }

@@ -32,6 +32,7 @@ export const definitionSchema = z.looseObject({
   normalizer: stage,
   pre_tokenizer: stage,
   post_processor: stage,
+  decoder: stage,
   padding: z.nullish(z.looseObject({ direction: z.optional(z.string()), pad_token: z.optional(z.string()) })),
   truncation: z.nullish(z.looseObject({ direction: z.optional(z.string()) })),
   model: z.looseObject({ unk_token: z.nullish(z.string()), unk_id: z.nullish(z.number()) }),
@@ -42,17 +43,6 @@ export type Definition = z.output<typeof definitionSchema>;
 const namedToken = z.union([z.pipe(z.string(), z.transform(specialToken)), addedToken]);
 const tokenList = z.catch(z.optional(z.array(namedToken)), undefined);
 const option = z.nullish(z.boolean());
-
-export const ROLES = [
-  "bos_token",
-  "eos_token",
-  "unk_token",
-  "sep_token",
-  "pad_token",
-  "cls_token",
-  "mask_token",
-] as const;
-export type Role = (typeof ROLES)[number];
 
 /** `tokenizer_config.json`, `special_tokens_map.json` and the model's `config.json` */
 export const configSchema = z.object({
@@ -68,6 +58,11 @@ export const configSchema = z.object({
   additional_special_tokens: tokenList,
   extra_special_tokens: tokenList,
   added_tokens_decoder: z.optional(z.record(z.string(), addedToken)),
+  chat_template: z.catch(
+    z.nullish(z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))])),
+    undefined,
+  ),
+  model_max_length: z.catch(z.nullish(z.number()), undefined),
   extra_ids: z.nullish(z.number()),
   add_prefix_space: option,
   do_lower_case: option,

@@ -1,7 +1,8 @@
 // For these families, transformers 5 keeps only the vocabulary of `tokenizer.json` and builds the other stages itself.
 // The two can disagree: flan-t5's file makes a token of a trailing space, and Python does not. We follow Python.
 
-import { stagesOf, type Config, type Definition, type Role, type Stage } from "./definition";
+import type { Role } from "../../core/tokens/tokenizer";
+import { stagesOf, type Config, type Definition, type Stage } from "./definition";
 
 export interface Family {
   /** The special tokens that hold where the configuration names none. */
@@ -139,5 +140,12 @@ export function familyOf({ tokenizer_class, model_type }: Config): Family | unde
 
 export function applyFamily(definition: Definition, family: Family, config: Config): Definition {
   const charsMap = stagesOf(definition.normalizer).filter(({ type }) => type === "Precompiled");
-  return { ...definition, ...family.stages(config, charsMap.slice(0, 1)) };
+  const stages = family.stages(config, charsMap.slice(0, 1));
+  return { ...definition, ...stages, decoder: definition.decoder ?? decoderFor(stages.pre_tokenizer) };
+}
+
+/** The older files name no decoder. It undoes what the pre-tokenizer did. */
+function decoderFor(preTokenizer: Definition["pre_tokenizer"]): Stage {
+  const marking = stagesOf(preTokenizer).find(({ type }) => type === "ByteLevel" || type === "Metaspace");
+  return marking ?? { type: "WordPiece", prefix: "##", cleanup: true };
 }

@@ -1,53 +1,92 @@
 import type { Encoding as NativeEncoding, Tokenizer as NativeTokenizer } from "tokenizers";
 import { Failure, messageOf } from "../../core/problems";
 import { codePointsToUnits } from "../../core/text/offsets";
-import type { Encoding, Tokenizer, TokenizerOptions } from "../../core/tokens/tokenizer";
+import { ROLES, type Encoding, type Tokenizer, type TokenizerOptions } from "../../core/tokens/tokenizer";
 import type { ModelFiles } from "../hub/model-files";
 import { customize, type Customized } from "./customize";
 import type { Definition } from "./definition";
-import { readTokenizerFiles } from "./read";
+import { readChatTemplates, readTokenizerFiles } from "./read";
+import { rememberingWords, splitsAtSpaces, type EncodeAll } from "./word-memo";
 
 const WITHOUT_FRAME = { addSpecialTokens: false };
+/** transformers writes 1e30 for a model with no limit. */
+const LONGEST_REAL_LIMIT = 1e9;
 
 /** Loads a tokenizer so that it gives the ids of Python's `AutoTokenizer`. */
 export async function loadTokenizer(files: ModelFiles, options: TokenizerOptions = {}): Promise<Tokenizer> {
-  const customized = customize(await readTokenizerFiles(files), options);
-  const { definition, roles } = customized;
+  const read = await readTokenizerFiles(files);
+  const customized = customize(read, options);
+  const { definition } = customized;
   const native = await createNative(definition, files.name);
   const idOf = (piece: string | null | undefined): number | undefined =>
     piece == null ? undefined : (native.tokenToId(piece) ?? undefined);
   const special = new Set(definition.added_tokens.filter((token) => token.special).map(({ content }) => idOf(content)));
-  const encoder = options.splitSpecialTokens ? await withoutSpecialTokens(definition, native, files.name) : undefined;
-  const idsOf = (encoding: NativeEncoding): number[] =>
-    encoder ? encoding.getIds().map(encoder.trueId) : encoding.getIds();
-  const cannotEncode = (error: unknown): never => {
-    throw new Failure(`${files.name} cannot encode the text: ${messageOf(error)}.`);
-  };
-  const pieces = new Array<string | undefined>(native.getVocabSize(true));
+  const listed = new Set([...Object.values(customized.roles), ...customized.listed].map(idOf));
+  const roles: Tokenizer["roles"] = Object.fromEntries(
+    ROLES.flatMap((role) => {
+      const [text, id] = [customized.roles[role], idOf(customized.roles[role])];
+      return text === undefined || id === undefined ? [] : [[role, { id, text }]];
+    }),
+  );
+  const whole = encoderOf(definition, native, files.name);
+  const twin = options.splitSpecialTokens ? await withoutSpecialTokens(definition, native, files.name) : undefined;
+  const { encode, encodeIds } = twin ? encoderOf(definition, twin.native, files.name, twin.trueId) : whole;
+  const size = native.getVocabSize(true);
+  const pieces = new Array<string | undefined>(size);
+  const limit = read.config.model_max_length ?? Infinity;
+  let chatTemplates: ReadonlyMap<string, string> | undefined;
 
   return {
     name: files.name,
+    size,
+    modelMaxLength: limit < LONGEST_REAL_LIMIT ? limit : undefined,
+    roles,
     frame: await frameOf(customized, native),
-    padId: idOf(options.padToken ?? roles.pad_token),
+    padId: roles.pad_token?.id,
     unknownId: definition.model.unk_id ?? idOf(definition.model.unk_token),
     paddingSide: customized.paddingSide,
     truncationSide: customized.truncationSide,
     longestAddedToken: definition.added_tokens.reduce((most, { content }) => Math.max(most, content.length), 0),
-    async encode(text): Promise<Encoding> {
-      const encoding = await (encoder?.native ?? native).encode(text, null, WITHOUT_FRAME).catch(cannotEncode);
-      const toUnits = codePointsToUnits(text);
+    encode,
+    encodeKeepingSpecial: twin && whole.encode,
+    encodeIds,
+    piece: (id) => (id < 0 || id > 2 ** 31 ? undefined : (pieces[id] ??= native.idToToken(id) ?? undefined)),
+    idOf,
+    decode: (ids) => native.decode([...ids], false),
+    isSpecial: (id) => special.has(id),
+    isListedSpecial: (id) => listed.has(id),
+    chatTemplates: async () => (chatTemplates ??= await readChatTemplates(files, read.config)),
+  };
+}
+
+function encoderOf(
+  definition: Definition,
+  native: NativeTokenizer,
+  name: string,
+  trueId?: (id: number) => number,
+): Pick<Tokenizer, "encodeIds"> & { encode: (text: string) => Promise<Encoding> } {
+  const idsOf = (encoding: NativeEncoding): number[] => (trueId ? encoding.getIds().map(trueId) : encoding.getIds());
+  async function encodeBatch(texts: readonly string[]): Promise<NativeEncoding[]> {
+    try {
+      return texts.length === 0 ? [] : await native.encodeBatch([...texts], WITHOUT_FRAME);
+    } catch (error) {
+      throw new Failure(`${name} cannot encode the text: ${messageOf(error)}.`);
+    }
+  }
+  const encodeAll: EncodeAll = async (texts) =>
+    (await encodeBatch(texts)).map((encoding, index) => {
+      const toUnits = codePointsToUnits(texts[index] ?? "");
       return {
         ids: idsOf(encoding),
         spans: encoding.getOffsets().map(([start = 0, end = 0]) => ({ start: toUnits(start), end: toUnits(end) })),
         words: encoding.getWordIds() as number[],
       };
-    },
-    async encodeIds(texts) {
-      if (texts.length === 0) return [];
-      return (await (encoder?.native ?? native).encodeBatch([...texts], WITHOUT_FRAME).catch(cannotEncode)).map(idsOf);
-    },
-    piece: (id) => (pieces[id] ??= native.idToToken(id) ?? undefined),
-    isSpecial: (id) => special.has(id),
+    });
+  return {
+    encode: splitsAtSpaces(definition)
+      ? rememberingWords(encodeAll)
+      : async (text) => (await encodeAll([text]))[0] ?? { ids: [], spans: [], words: [] },
+    encodeIds: async (texts) => (await encodeBatch(texts)).map(idsOf),
   };
 }
 

@@ -71,3 +71,15 @@ async function readOlderFiles(files: ModelFiles, known: Family | undefined): Pro
   }
   return { definition, family };
 }
+
+/** A `chat_template.jinja` wins over the configuration. */
+export async function readChatTemplates(
+  files: ModelFiles,
+  { chat_template: given }: Config,
+): Promise<Map<string, string>> {
+  const [path] = (await files.fetch(["chat_template.jinja"])).values();
+  const templates = path === undefined ? (given ?? []) : await readText(path);
+  return new Map(
+    typeof templates === "string" ? [["default", templates]] : templates.map(({ name, template }) => [name, template]),
+  );
+}

@@ -2,8 +2,7 @@ import type { CancellationToken, Connection, ServerCapabilities } from "vscode-l
 import type { Requests } from "../../protocol/server";
 import type { Documents } from "../documents";
 import { answer } from "../requests";
-import { ACTION_KINDS, codeActions, fixAllEdits, type FixAllData } from "./code-actions";
-import { completion } from "./completion";
+import { fixAllEdits, type FixAllData } from "./code-actions";
 import { emphasis } from "./emphasis";
 import { formatting } from "./formatting";
 import { references, rename, tagAt, type TagWorkspace } from "./references";
@@ -22,19 +21,17 @@ export function addTagFeatures(connection: Connection, documents: Documents): Se
     token.onCancellationRequested(() => controller.abort());
     return { folders: documents.folders, open: documents.tagFiles(), signal: controller.signal };
   }
-  function answerFor<Method extends keyof Requests>(
+  function answerFor<Method extends Exclude<keyof Requests, "labelwright/tokens">>(
     method: Method,
     work: (file: TagFile, params: Requests[Method]["params"]) => Promise<Requests[Method]["result"]>,
   ): void {
     answer(connection, method, (params) => on(params, (file) => work(file, params)));
   }
 
-  connection.onCompletion(({ textDocument, position }) => on(textDocument, (file) => completion(file, position)));
   connection.onDocumentFormatting(({ textDocument }) => on(textDocument, formatting));
   connection.onDocumentRangeFormatting(({ textDocument, range }) =>
     on(textDocument, (file) => formatting(file, range)),
   );
-  connection.onCodeAction((params) => on(params.textDocument, (file) => codeActions(file, params)));
   connection.onCodeActionResolve(async (action) => {
     const data = action.data as FixAllData | undefined;
     const edits = data && (await on(data, (file) => fixAllEdits(file, data.code)));
@@ -58,10 +55,8 @@ export function addTagFeatures(connection: Connection, documents: Documents): Se
   answerFor("labelwright/rankedTags", rankedTags);
 
   return {
-    completionProvider: { triggerCharacters: ["$", "_"] },
     documentFormattingProvider: true,
     documentRangeFormattingProvider: true,
-    codeActionProvider: { codeActionKinds: ACTION_KINDS, resolveProvider: true },
     referencesProvider: true,
     renameProvider: { prepareProvider: true },
   };

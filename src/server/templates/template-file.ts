@@ -2,26 +2,38 @@ import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { TextDocumentContentChangeEvent } from "vscode-languageserver";
 import { applyRules, Failure, problem, Refusal, type Problem } from "../../core/problems";
+import type { Cells, Row } from "../../core/tables/row";
 import type { Table } from "../../core/tables/table";
 import {
   compileTemplate,
   dataSpan,
   fromTable,
   processRow,
-  tokenizerKey,
   type Template,
   type TemplateHost,
 } from "../../core/templates/compile";
+import { tokenizerKey } from "../../core/templates/edit";
+import type { Recipe } from "../../core/templates/kind";
+import type { Outline } from "../../core/templates/outline";
+import { ownProblems, problemKey, Survey, withRows } from "../../core/templates/survey";
 import { number } from "../../core/text/phrases";
 import { orRefused, refused, type ModelInput } from "../../core/tokens/model-input";
 import { resolvePath } from "../../platform/files";
 import { templateDefaults } from "../../platform/template-host";
-import type { Requests, RowPosition, TokenizerStatus } from "../../protocol/server";
+import {
+  COMMANDS,
+  type Action,
+  type ReportStatus,
+  type Requests,
+  type RowPosition,
+  type TokenizerStatus,
+} from "../../protocol/server";
 import { diagnosticOf } from "../diagnostics";
 import type { CurrentRecord, OpenDocument } from "../document";
 import { Latest } from "../latest";
 import { inText, Lines, type Placement } from "../lines";
 import type { Resources } from "../resources";
+import { BackgroundSurvey } from "./background-survey";
 
 /** A name that is still being typed is not looked up on the hub. */
 const QUIET_MS = 700;
@@ -36,12 +48,28 @@ interface Compiled {
 
 export interface TemplateRecord extends CurrentRecord {
   readonly template: Template;
+  readonly actions: readonly Action[];
+  readonly cells?: Cells;
+}
+
+function actionsOf(recipe: Recipe | undefined): Action[] {
+  const actions = [
+    recipe?.task && { title: "Classify", command: COMMANDS.classifyDataset },
+    recipe?.maskTask && { title: "Fill Masks", command: COMMANDS.fillMasks },
+    recipe?.seed === undefined ? undefined : { title: "Draw again", command: COMMANDS.drawAgain },
+    recipe?.readSample && { title: "Decode ids", command: COMMANDS.decodeSample },
+  ];
+  return actions.filter((action) => action !== undefined);
 }
 
 export class TemplateFile implements OpenDocument {
-  private readonly lines: Lines;
+  readonly lines: Lines;
+  readonly folder: string;
   private compiled?: Promise<Compiled>;
   private readonly record = new Latest(() => this.render());
+  private survey?: BackgroundSurvey;
+  /** Once the report has been asked for, every version of the template is run over all rows. */
+  private readsAll = false;
   private row = 1;
   private editedAt = 0;
   private counting?: Table;
@@ -54,6 +82,7 @@ export class TemplateFile implements OpenDocument {
     private readonly changed: () => void,
   ) {
     this.lines = new Lines(text);
+    this.folder = dirname(path);
   }
 
   edit(changes: readonly TextDocumentContentChangeEvent[]): void {
@@ -64,10 +93,13 @@ export class TemplateFile implements OpenDocument {
 
   invalidate(): void {
     this.compiled = undefined;
+    this.survey?.stop();
+    this.survey = undefined;
     this.record.reset();
   }
 
   close(): void {
+    this.invalidate();
     this.counting = undefined;
   }
 
@@ -88,15 +120,45 @@ export class TemplateFile implements OpenDocument {
     return { number: row, total };
   }
 
-  async diagnostics(): ReturnType<OpenDocument["diagnostics"]> {
+  /** The first rows of the table that the text names, even while the template is broken. */
+  async sample(outline: Outline): Promise<Cells[]> {
+    const data = outline.valueOf("data");
+    try {
+      return data ? await (await this.resources.table(resolvePath(this.folder, data))).sample() : [];
+    } catch (error) {
+      if (error instanceof Failure) return [];
+      throw error;
+    }
+  }
+
+  surveyed(): ReportStatus | undefined {
+    return this.survey?.status();
+  }
+
+  async report(): Promise<ReportStatus> {
+    this.readsAll = true;
+    const { template } = await this.recordAt();
+    this.survey?.readAll();
+    const error = template.problems.find(({ severity }) => severity === "error")?.message;
+    return this.surveyed() ?? { state: "done", report: new Survey(template).report(), error };
+  }
+
+  /** The template's own, the current row's, and then those that only other rows have. */
+  async problems(): Promise<{ problems: Problem[]; placement: Placement }> {
     const { input, template, placement, row } = await this.recordAt();
-    const problems = input.problems.map((found) =>
-      row && !template.problems.includes(found)
-        ? { ...found, message: `Row ${number(row.number)}: ${found.message}` }
-        : found,
+    const { survey } = this;
+    const here = ownProblems(template, input).map((found) =>
+      row ? withRows({ ...found, row: row.number, rows: survey?.rowsWith(found) ?? 1 }) : found,
     );
+    const shown = new Set(here.map(problemKey));
+    const elsewhere = survey?.problems().filter((found) => !shown.has(problemKey(found))) ?? [];
     const settings = await this.resources.settings(this.path).catch(() => undefined);
-    return { diagnostics: applyRules(problems, settings?.rules ?? {}).map((found) => diagnosticOf(found, placement)) };
+    return { problems: applyRules([...template.problems, ...here, ...elsewhere], settings?.rules ?? {}), placement };
+  }
+
+  async diagnostics(): ReturnType<OpenDocument["diagnostics"]> {
+    const { problems, placement } = await this.problems();
+    return { diagnostics: problems.map((found) => diagnosticOf(found, placement)) };
   }
 
   async tokenizerStatus(): Promise<TokenizerStatus> {
@@ -105,8 +167,7 @@ export class TemplateFile implements OpenDocument {
   }
 
   private async compile(): Promise<Compiled> {
-    const folder = dirname(this.path);
-    const { editedAt } = this;
+    const { editedAt, folder } = this;
     const whenQuiet = async (): Promise<void> => {
       await setTimeout(Math.max(0, editedAt + QUIET_MS - Date.now()));
       if (this.editedAt !== editedAt) throw new Failure("The template has changed.");
@@ -131,27 +192,37 @@ export class TemplateFile implements OpenDocument {
   }
 
   private async render(): Promise<TemplateRecord> {
-    const { template, host, placement } = await (this.compiled ??= this.compile());
+    const compiled = (this.compiled ??= this.compile());
+    const { template, host, placement } = await compiled;
     const { recipe, settings } = template;
-    let row: RowPosition | undefined;
+    if (recipe && this.compiled === compiled)
+      this.survey ??= new BackgroundSurvey(template, host, this.readsAll, this.changed);
+    let current: { row: Row; total?: number; path: string } | undefined;
     const input = await orRefused(async (): Promise<ModelInput> => {
       if (!recipe) return refused();
-      const found = await fromTable(template, host, async (table) => {
+      current = await fromTable(template, host, async (table) => {
         // The table may have become shorter.
-        const current = (await table.row(this.row)) ?? (await table.row(await table.count()));
-        if (current) row = { number: (this.row = current.number), total: await this.totalOf(table) };
-        return current;
+        const row = (await table.row(this.row)) ?? (await table.row(await table.count()));
+        return row && { row, total: await this.totalOf(table), path: table.name };
       });
-      if (!found) throw new Refusal("data-unavailable", dataSpan(template), `${settings?.data} has no rows.`);
-      return processRow(template, found, recipe.render);
+      if (!current) throw new Refusal("data-unavailable", dataSpan(template), `${settings?.data} has no rows.`);
+      if (current.total !== undefined) this.row = Math.min(this.row, current.total);
+      return processRow(template, current.row, recipe.render);
     });
 
-    const isNew = ({ code }: Problem): boolean => !template.problems.some((general) => general.code === code);
+    const row = current && { number: current.row.number, total: current.total };
     return {
       title: row ? `Row ${number(row.number)}${row.total === undefined ? "" : ` of ${number(row.total)}`}` : "No row",
       row,
+      rowPlace: current && { path: current.path, line: current.row.line },
+      cells: current && "cells" in current.row ? current.row.cells : undefined,
       tokenizer: settings?.[tokenizerKey(settings)],
-      input: { ...input, problems: [...template.problems, ...input.problems.filter(isNew)] },
+      actions: actionsOf(recipe),
+      input: {
+        ...input,
+        figures: [...input.figures, ...(recipe?.figures ?? [])],
+        problems: [...template.problems, ...ownProblems(template, input)],
+      },
       template,
       placement,
     };

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { count, megabytes, number } from "../../core/text/phrases";
-import type { ClassifyState, ClassifyStatus } from "../../protocol/webview";
+import type { ClassifyState, JobStatus } from "../../protocol/webview";
 
-export function isBusy({ type }: ClassifyStatus): boolean {
+export function isBusy({ type }: JobStatus): boolean {
   return type !== "finished" && type !== "cancelled" && type !== "failed";
 }
 

@@ -1,65 +1,61 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
 import { visible } from "../../core/text/phrases";
-import type { Column, Figure } from "../../core/tokens/model-input";
-
-const MOST_COLUMNS = 1000;
+import type { Branch, Figure } from "../../core/tokens/model-input";
+import { Columns } from "./columns";
+import { Matrix } from "./matrix";
 
 export function FigureView({ figure, cursor }: { figure: Figure; cursor: number | undefined }): JSX.Element {
   return (
     <section class="sequence" aria-label={figure.name}>
       <div class="bar">
-        <h2>{figure.name.replaceAll("_", " ")}</h2>
+        <h2>{figure.name}</h2>
         {figure.shape === "columns" && <span class="muted">{figure.rows.join(" / ")}</span>}
       </div>
-      {figure.shape === "list" ? (
-        <p>{figure.values.join(", ")}</p>
-      ) : (
-        <ol class="columns" dir="auto">
-          {figure.columns.slice(0, MOST_COLUMNS).map((column, index) => (
-            <ColumnView
-              key={index}
-              column={column}
-              rows={figure.rows}
-              isCurrent={cursor !== undefined && column.source.start <= cursor && cursor <= column.source.end}
-            />
-          ))}
-        </ol>
-      )}
+      <Drawing figure={figure} cursor={cursor} />
     </section>
   );
 }
 
-function ColumnView({
-  column,
-  rows,
-  isCurrent,
-}: {
-  column: Column;
-  rows: readonly string[];
-  isCurrent: boolean;
-}): JSX.Element {
-  const element = useRef<HTMLLIElement>(null);
-  useEffect(() => {
-    if (isCurrent) element.current?.scrollIntoView({ block: "nearest" });
-  }, [isCurrent]);
+function Drawing({ figure, cursor }: { figure: Figure; cursor: number | undefined }): JSX.Element {
+  switch (figure.shape) {
+    case "columns":
+      return <Columns rows={figure.rows} columns={figure.columns} cursor={cursor} />;
+    case "matrix":
+      return <Matrix pieces={figure.pieces} hidden={figure.hidden} />;
+    case "tree":
+      return <Tree branches={figure.branches} />;
+    case "facts":
+      return (
+        <dl class="facts">
+          {figure.facts.flatMap(([name, value]) => [
+            <dt key={`name ${name}`}>{name}</dt>,
+            <dd key={`value ${name}`} dir="auto">
+              {value}
+            </dd>,
+          ])}
+        </dl>
+      );
+  }
+}
+
+function Tree({ branches }: { branches: readonly Branch[] }): JSX.Element {
   return (
-    <li ref={element} class={column.isChanged ? "column changed" : "column"} aria-current={isCurrent}>
-      {column.cells.map((cells, row) => (
-        <div key={row} class={`row-${rows[row]}`} title={rows[row]}>
-          {cells.map(({ text, isLost, isFaint }, index) =>
-            isLost ? (
-              <del key={index} title="The model never gets this">
-                {visible(text)}
-              </del>
-            ) : (
-              <span key={index} class={isFaint ? "faint" : undefined}>
-                {visible(text)}
+    <ul class="tree">
+      {branches.map(({ pieces, leaves, branches: below }, index) => (
+        <li key={index}>
+          <span class={below.length > 0 ? "stem from-field-2" : "stem from-field-0"}>
+            {pieces.map((piece, at) => (
+              <span key={at} class="token">
+                {visible(piece)}
               </span>
-            ),
-          )}
-        </div>
+            ))}
+            {leaves.length > 0 && (
+              <span class={leaves.length > 1 ? "leaf cut" : "leaf muted"}>{visible(leaves.join(", "))}</span>
+            )}
+          </span>
+          {below.length > 0 && <Tree branches={below} />}
+        </li>
       ))}
-    </li>
+    </ul>
   );
 }

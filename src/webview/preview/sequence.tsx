@@ -1,9 +1,10 @@
-import type { JSX } from "preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
 import { useState } from "preact/hooks";
 import { countCharacters, firstCharacters } from "../../core/text/offsets";
 import { count, number, visible } from "../../core/text/phrases";
+import type { Span } from "../../core/text/span";
 import type { Run, SequencePreview, TokenRun } from "../../core/tokens/preview";
-import { TRACK_TITLES } from "../../core/tokens/summary";
+import { trackTitle } from "../../core/tokens/summary";
 
 export const SPELLINGS = ["text", "subwords", "ids"] as const;
 export type Spelling = (typeof SPELLINGS)[number];
@@ -28,16 +29,37 @@ function toneOf({ origin, from }: TokenRun, colours: Colours): string {
   return origin === "field" ? `from-field-${colours.get(from)}` : `from-${origin}`;
 }
 
-export function SequenceView({
-  sequence,
-  spelling,
-  colours,
-}: {
+export interface Look {
+  readonly spelling: Spelling;
+  /** Those to show under the tokens. */
+  readonly tracks: readonly string[];
+  readonly colours: Colours;
+}
+
+interface SequenceProps {
   sequence: SequencePreview;
-  spelling: Spelling;
-  colours: Colours;
-}): JSX.Element {
-  const { name, summary, runs } = sequence;
+  look: Look;
+  onToggle: (track: string) => void;
+  onReveal: (source: Span) => void;
+}
+
+const STEPS: Readonly<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+/** The tokens are one stop for the Tab key. The arrow keys move among them, and Enter is a click. */
+function moveAmongTokens(event: TargetedKeyboardEvent<HTMLElement>): void {
+  const tokens = [...event.currentTarget.querySelectorAll<HTMLElement>(".token")];
+  const at = tokens.indexOf(event.target as HTMLElement);
+  const step = STEPS[event.key];
+  if (event.key === "Enter") tokens[at]?.click();
+  if (step === undefined) return;
+  event.preventDefault();
+  tokens[at < 0 ? 0 : at + step]?.focus();
+}
+
+export function SequenceView({ sequence, look, onToggle, onReveal }: SequenceProps): JSX.Element {
+  const { name, summary, runs, tracks, marking } = sequence;
+  const { spelling, colours } = look;
+  const shown = tracks.flatMap((track, index) => (look.tracks.includes(track) ? index : []));
   const shares = new Map<string, { tone: string; from: string; tokens: number }>();
   for (const token of tokensOf(sequence)) {
     const key = `${token.origin} ${token.from}`;
@@ -52,7 +74,7 @@ export function SequenceView({
       <div class="bar">
         <h2>{name}</h2>
         <span>{summary.length}</span>
-        <span class="muted">{summary.padding}</span>
+        {summary.padding && <span class="muted">{summary.padding}</span>}
         {summary.cut && <span class="cut">✂ {summary.cut}</span>}
       </div>
       <div class="budget" aria-hidden="true">
@@ -66,11 +88,38 @@ export function SequenceView({
             {from} <span class="muted">{number(tokens)}</span>
           </li>
         ))}
+        {marking && (
+          <li class="marked">
+            {marking} <span class="muted">{number(tokensOf(sequence).filter(({ isMarked }) => isMarked).length)}</span>
+          </li>
+        )}
       </ul>
-      <div class={`tokens as-${spelling}`} dir={spelling === "text" ? "auto" : "ltr"}>
+      {tracks.length > 0 && (
+        <div class="actions tracks" role="group" aria-label="Show under the tokens">
+          <span class="muted">Show</span>
+          {tracks.map((track, index) => (
+            <button key={track} class="quiet" aria-pressed={shown.includes(index)} onClick={() => onToggle(track)}>
+              {track}
+            </button>
+          ))}
+        </div>
+      )}
+      <div
+        class={`tokens as-${spelling}${shown.length > 0 ? " with-tracks" : ""}`}
+        dir={spelling === "text" ? "auto" : "ltr"}
+        tabIndex={0}
+        onKeyDown={moveAmongTokens}
+      >
         {runs.map((run, index) => {
           if (run.type === "token")
-            return <TokenView key={index} token={run} spelling={spelling} tone={toneOf(run, colours)} />;
+            return (
+              <TokenView
+                key={index}
+                token={run}
+                tone={toneOf(run, colours)}
+                {...{ spelling, tracks, shown, onReveal }}
+              />
+            );
           if (run.type === "dropped") return <DroppedView key={index} run={run} />;
           return (
             <span key={index} class="muted">
@@ -83,19 +132,41 @@ export function SequenceView({
   );
 }
 
-function TokenView({ token, spelling, tone }: { token: TokenRun; spelling: Spelling; tone: string }): JSX.Element {
-  const { id, piece, text, position, repeats, from, tracks } = token;
-  const shown = spelling === "ids" ? String(id) : visible(spelling === "subwords" ? piece : text) || "·";
+interface TokenProps extends Pick<SequenceProps, "onReveal"> {
+  token: TokenRun;
+  spelling: Spelling;
+  tone: string;
+  tracks: readonly string[];
+  /** The indexes of the tracks to show. */
+  shown: readonly number[];
+}
+
+function TokenView({ token, spelling, tone, tracks, shown, onReveal }: TokenProps): JSX.Element {
+  const { id, piece, text, position, repeats, from, values, source, replaces } = token;
+  const spelt = spelling === "ids" ? String(id) : visible(spelling === "subwords" ? piece : text) || "·";
   const facts = [
-    `${visible(piece)} · id ${id}`,
+    `${visible(piece)} · id ${id}${replaces === undefined ? "" : ` · in place of ${visible(replaces)}`}`,
     `position ${position}${repeats > 1 ? ` to ${position + repeats - 1}` : ""} · ${from}`,
-    ...Object.entries(tracks).map(([name, value]) => `${TRACK_TITLES[name] ?? name}: ${value}`),
+    ...tracks.map((name, index) => `${trackTitle(name)}: ${values[index]}`),
   ];
   return (
     <>
-      <span class={`token ${tone}`} title={facts.join("\n")}>
-        {shown}
-        {repeats > 1 && <small> × {number(repeats)}</small>}
+      <span
+        class={`token ${tone}${token.isMarked ? " marked" : ""}`}
+        title={facts.join("\n")}
+        tabIndex={-1}
+        data-source={source?.start}
+        onClick={source && (() => onReveal(source))}
+      >
+        <span>
+          {spelt}
+          {repeats > 1 && <small> × {number(repeats)}</small>}
+        </span>
+        {shown.map((index) => (
+          <span key={index} class="value">
+            {values[index]}
+          </span>
+        ))}
       </span>
       {Array.from(text.matchAll(/\n/g), (_, index) => (
         <br key={index} />

@@ -2,10 +2,9 @@ import type { JSX } from "preact";
 import type { Frequencies, Statistics } from "../../core/gector/stats";
 import { count, number, percent, visible } from "../../core/text/phrases";
 import type { StatisticsRequest, StatisticsState } from "../../protocol/webview";
+import { Bars, Histogram, Section, Tiles } from "../charts";
 import { Icon, Notice } from "../controls";
 import { startPage, type PageProps } from "../host";
-import { Bars, Histogram, Section } from "./charts";
-import "./stats.css";
 
 const TAGS_SHOWN = 12;
 
@@ -71,16 +70,10 @@ function Figures({ state: { excluded }, ask, statistics }: Props & { statistics:
     [number(edits), "edits"],
     [percent(statistics.all_keep_lines, lines), "of lines are all $KEEP"],
     [percent(statistics.multi_tag_lines, lines), "have a word with several tags"],
-  ];
+  ] as const;
   return (
     <>
-      <ul class="tiles">
-        {tiles.map(([value, name]) => (
-          <li key={name}>
-            <strong>{value}</strong> <span class="muted">{name}</span>
-          </li>
-        ))}
-      </ul>
+      <Tiles tiles={tiles} />
       <div class="sections">
         <Section
           title="Labels"
@@ -97,7 +90,7 @@ function Figures({ state: { excluded }, ask, statistics }: Props & { statistics:
         </Section>
         <Section title="Detection labels">{frequencies(statistics.d_labels)}</Section>
         <Section title="Line lengths" note={`median ${lengths.p50}, 95% within ${lengths.p95}`}>
-          <Histogram counts={lengths.counts} limit={maxLength} />
+          <Histogram counts={lengths.counts} limit={maxLength} limitName="max_length" item="line" unit="subword" />
         </Section>
         <Section title="Edits lost" note="at each max_length">
           <Bars

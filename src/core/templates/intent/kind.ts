@@ -1,17 +1,23 @@
 import * as z from "zod/mini";
-import { labelSetOf, labelsIn, MAX_LABELS, parseLabelList } from "../../classify/labels";
-import { located, problem, Refusal } from "../../problems";
+import { labelSetOf, MAX_LABELS, parseLabelList } from "../../classify/labels";
+import { located, problem, Refusal, respelling } from "../../problems";
 import { DEFAULT_MODEL } from "../../settings";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn } from "../../tables/columns";
 import { findColumn, noSuchColumn, type Cells } from "../../tables/row";
-import { didYouMean, quote } from "../../text/phrases";
-import type { ModelInput, Sequence } from "../../tokens/model-input";
+import { nearest, quote } from "../../text/phrases";
+import type { Figure } from "../../tokens/model-input";
 import { budgetFault } from "../../tokens/sequence";
-import { columnFor } from "../fill";
-import { budget, COMMON_KEYS, oneOf, text } from "../keys";
+import { framingWarnings, padIsEndWarning } from "../control-tokens";
+import { columnFor, completeField } from "../fill";
+import { budget, COMMON_HELP, COMMON_KEYS, oneOf, text } from "../keys";
 import type { Kind, KindContext } from "../kind";
-import { labelList, labelProblems, labelTexts } from "./label-texts";
-import { fittedSequence, isRowField, promptInput, publishedPrompt, roomProblems } from "./prompt";
+import { spellingTraps } from "../label-spelling";
+import { trailingSpaceWarning } from "../trailing-space";
+import { maxDecodingLength, modelNames, trieFigure } from "./figures";
+import { labelList, labelTexts } from "./label-texts";
+import { decodingTraps, generationTraps } from "./label-traps";
+import { isRowField, LABELS_FIELD, promptInput, publishedPrompt, roomProblems, taskPrefix } from "./prompt";
+import { targetCutWarning, withTarget } from "./target";
 
 const schema = z.object({
   ...COMMON_KEYS,
@@ -23,14 +29,29 @@ const schema = z.object({
   input_max_length: z._default(budget, 512),
   label_max_length: z._default(budget, 16),
   epochs: z.optional(text),
-  data_version: z.optional(text),
+  data_version: z._default(text, "0"),
 });
 
-type IntentSettings = z.output<typeof schema>;
+export type IntentSettings = z.output<typeof schema>;
 
 /** T5 intent classification: the labels are listed in a prefix, and the model generates one of them. */
 export const intentKind: Kind<typeof schema> = {
+  summary: "T5 intent classification: the prompt lists the labels, and the model generates one of them.",
   schema,
+  help: {
+    ...COMMON_HELP,
+    model: "The T5 checkpoint: a Hugging Face name or a folder.",
+    labels: "A list of names, or a file with a JSON array or one name a line. By default, the label column's values.",
+    gen_type:
+      "What is generated for a label: `all` of its name, its first words of one, two or three tokens (`gen1` to `gen3`), or a letter (`abcd`).",
+    text_column: "The column that holds the query. Guessed unless set.",
+    label_column: "The column that holds the right answer. With it, each row also gets a target.",
+    input_max_length: "The input's length in tokens, after cutting and padding.",
+    label_max_length: "The target's length in tokens, after cutting and padding.",
+    epochs: "Goes into the names of the trained model, its folder and its prediction column.",
+    data_version: "Goes into the same names as `epochs`.",
+  },
+  complete: (before, columns) => completeField(before, [...new Set([...columns, LABELS_FIELD])]),
   inherits: ["model", "labels", "text_column", "label_column"],
   async compile(settings, context) {
     const { source } = context;
@@ -54,8 +75,22 @@ export const intentKind: Kind<typeof schema> = {
       source: source.body.span,
       labelsSpan,
     };
-    for (const found of await roomProblems(prompt, labels.length)) context.report(found);
-    for (const found of labelProblems(labels, tokenizer, labelsSpan)) context.report(found);
+    const listsLabels = prompt.format.some((part) => part.kind === "field" && part.name === LABELS_FIELD);
+    context.report(
+      ...(await roomProblems(prompt, labels.length)),
+      ...spellingTraps(labels, tokenizer, labelsSpan),
+      ...generationTraps(
+        labels,
+        { type, isPublished: !ownPrompt, listsLabels },
+        tokenizer,
+        source.valueSpan(["gen_type"]),
+      ),
+      ...targetCutWarning(labels, settings.label_max_length, source),
+      ...framingWarnings(tokenizer, source.body, `${tokenizer.name} adds it too`),
+      ...padIsEndWarning(tokenizer, source),
+      ...(ownPrompt ? await trailingSpaceWarning(tokenizer, source.body) : []),
+      ...(await decodingTraps(labels, tokenizer, labelsSpan)),
+    );
 
     const rowFields = prompt.format.filter(isRowField);
     const leak = rowFields.find(({ name }) => labelColumn !== undefined && findColumn([labelColumn], name));
@@ -69,35 +104,29 @@ export const intentKind: Kind<typeof schema> = {
       );
     const queryOf = (cells: Cells): string =>
       rowFields.map(({ name }) => cellText(cells, findColumn(cells.keys(), name) ?? name)).join("\n");
-    const textOfLabel = new Map(labels.map(({ name, text }) => [name, text]));
-
-    async function withTarget(input: ModelInput, cells: Cells, column: string): Promise<ModelInput> {
-      const span = source.valueSpan(["label_column"]);
-      const name = cellText(cells, columnFor(cells, column, span));
-      const target = textOfLabel.get(name);
-      if (target === undefined) {
-        throw new Refusal("unknown-label", span, `${quote(name)} is not one of the labels.${didYouMean(name, names)}`);
-      }
-      const part = { kind: "field", name: column, span: { start: 0, end: target.length }, source: span } as const;
-      const fitted = await fittedSequence(
-        tokenizer,
-        { text: target, parts: [part] },
-        settings.label_max_length,
-        "label_max_length",
-      );
-      const sequence: Sequence = { name: "target", idsKey: "labels", source: span, tracks: {}, ...fitted };
-      const golden = labelsIn(name, textOfLabel).map((label) => textOfLabel.get(label) ?? label);
-      return {
-        sequences: [...input.sequences, sequence],
-        figures: [{ shape: "list", name: "golden_labels", values: golden }],
-        problems: input.problems,
-      };
-    }
+    const texts = new Map(labels.map(({ name, text }) => [name, text]));
+    const column = settings.label_column;
+    const target =
+      column === undefined
+        ? undefined
+        : { column, texts, tokenizer, budget: settings.label_max_length, source: source.valueSpan(["label_column"]) };
+    const named = Object.entries(modelNames(settings)).map(
+      ([name, value]) => [name.replaceAll("_", " "), value] as const,
+    );
+    const namesFigure: Figure[] = named.length > 0 ? [{ shape: "facts", name: "names", facts: named }] : [];
 
     return {
       async render(cells) {
         const input = await promptInput(prompt, cells);
-        return settings.label_column === undefined ? input : withTarget(input, cells, settings.label_column);
+        return target ? withTarget(input, cells, target) : input;
+      },
+      budgetKeys: { input: ["input_max_length"], target: ["label_max_length"] },
+      figures: [trieFigure(labels, tokenizer), ...namesFigure],
+      derived: {
+        class_text_map: Object.fromEntries(texts),
+        task_prefix: taskPrefix(prompt),
+        max_decoding_length: maxDecodingLength(settings, labels),
+        ...modelNames(settings),
       },
       task: {
         model: settings.model,
@@ -144,7 +173,9 @@ async function chooseColumns(
     const column = findColumn(columns, name);
     // Unlabelled rows can be classified with a template that was written for labelled ones.
     if (column !== undefined || (key === "label_column" && settings.labels !== undefined)) return column;
-    throw new Refusal("missing-field", context.source.valueSpan([key]), noSuchColumn(columns, name));
+    const span = context.source.valueSpan([key]);
+    const fix = context.source.values[key] === name ? respelling(span, nearest(name, columns)) : undefined;
+    throw new Refusal("missing-field", span, noSuchColumn(columns, name), fix);
   };
   const labelColumn = named("label_column");
   const textColumn = named("text_column") ?? guessTextColumn(sample, labelColumn) ?? "text";

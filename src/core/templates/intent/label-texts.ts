@@ -2,8 +2,8 @@
 
 import { MAX_LABELS } from "../../classify/labels";
 import type { Label } from "../../classify/task";
-import { problem, Refusal, type Problem } from "../../problems";
-import { count, number, quote, quoteAll } from "../../text/phrases";
+import { Refusal } from "../../problems";
+import { count, number, quote } from "../../text/phrases";
 import type { Span } from "../../text/span";
 import type { Tokenizer } from "../../tokens/tokenizer";
 
@@ -51,27 +51,13 @@ export async function labelTexts(
   });
 }
 
-/** What stands for `{labels}`. The published script leaves each name's last word out of the lettered list. */
-export function labelList(labels: readonly LabelText[], type: GenerationType): string {
-  if (type !== "abcd") return labels.map(({ text }) => `'${text}'`).join(", ");
-  return labels.map(({ name, text }) => `${text}: ${name.split("_").slice(0, -1).join(" ")}`).join("\n");
+/** The published script leaves each name's last word out of the lettered list. */
+export function listedName(name: string): string {
+  return name.split("_").slice(0, -1).join(" ");
 }
 
-/** Labels that the model cannot tell apart, or cannot spell. */
-export function labelProblems(labels: readonly LabelText[], tokenizer: Tokenizer, span: Span): Problem[] {
-  const byTokens = new Map<string, LabelText[]>();
-  for (const label of labels) byTokens.set(label.ids.join(), [...(byTokens.get(label.ids.join()) ?? []), label]);
-  const problems = [...byTokens.values()]
-    .filter((same) => same.length > 1)
-    .map((same) => {
-      const pieces = quote(same[0]?.ids.map((id) => tokenizer.piece(id)).join(" ") ?? "");
-      const message = `The labels ${quoteAll(same.map(({ name }) => name))} all become ${pieces}, so the model cannot tell them apart.`;
-      return problem("label-collision", span, message);
-    });
-  const unspelt = labels.filter(({ ids }) => ids.some((id) => id === tokenizer.unknownId)).map(({ name }) => name);
-  if (unspelt.length > 0) {
-    const message = `${tokenizer.name} cannot spell ${quoteAll(unspelt)}: the model sees an unknown token there.`;
-    problems.push(problem("label-unknown-token", span, message));
-  }
-  return problems;
+/** What stands for `{labels}`. */
+export function labelList(labels: readonly LabelText[], type: GenerationType): string {
+  if (type !== "abcd") return labels.map(({ text }) => `'${text}'`).join(", ");
+  return labels.map(({ name, text }) => `${text}: ${listedName(name)}`).join("\n");
 }

@@ -6,7 +6,9 @@ import { textOf, type Span } from "../../text/span";
 import type { ModelInput, Part, Sequence } from "../../tokens/model-input";
 import { attentionMask, fitToBudget, roomWithin, textTokens, type PartedText } from "../../tokens/sequence";
 import type { Tokenizer } from "../../tokens/tokenizer";
-import { controlTokenWarnings, fill, fillWarnings } from "../fill";
+import { controlTokenWarnings } from "../control-tokens";
+import { fill, fillWarnings } from "../fill";
+import { lossWarnings, needs } from "../losses";
 import type { GenerationType } from "./label-texts";
 
 /** The field that stands for the label list. It wins over a column of that name. */
@@ -61,7 +63,7 @@ export async function promptInput(prompt: IntentPrompt, row: Cells): Promise<Mod
     ...cutProblems(prompt, sequence),
     ...spellingProblems(tokenizer, sequence),
     ...fillWarnings(format, cells),
-    ...controlTokenWarnings(tokenizer, sequence, sequence.tokens),
+    ...controlTokenWarnings(tokenizer, sequence),
   ];
   return { sequences: [sequence], figures: [], problems };
 }
@@ -89,16 +91,20 @@ function spellingProblems(tokenizer: Tokenizer, { tokens, text }: Sequence): Pro
       ];
 }
 
-function cutProblems({ labelsSpan }: IntentPrompt, { tokens, dropped, budget, needed }: Sequence): Problem[] {
+function cutProblems({ labelsSpan, tokenizer }: IntentPrompt, sequence: Sequence): Problem[] {
+  const { tokens, dropped } = sequence;
   const seesQuery = tokens.some(({ origin }) => origin.kind === "text" && isQuery(origin.part));
-  const need = `The input needs ${count(needed, "token")} of ${number(budget)}`;
+  const need = needs(sequence);
   if (!seesQuery && dropped.some(({ part }) => isQuery(part))) {
     return [problem("no-room-for-query", labelsSpan, `${need}, and the whole query is cut off.`)];
   }
   const cut = dropped.find(({ part }) => part.kind === "field") ?? dropped[0];
   if (!cut) return [];
   const what = cut.part.kind === "field" ? quote(cut.part.name) : "the template's text";
-  return [problem("text-cut", cut.part.source, `${need}, so the model does not see all of ${what}.`)];
+  return [
+    problem("text-cut", cut.part.source, `${need}, so the model does not see all of ${what}.`),
+    ...lossWarnings(tokenizer, sequence),
+  ];
 }
 
 /** Reports a prompt whose fixed text alone pushes every query out of the input. */
@@ -118,4 +124,9 @@ export async function roomProblems(prompt: IntentPrompt, labelCount: number): Pr
     `${subject} prompt takes ${count(ids.length, "token")} before the query, and the input holds ${number(budget)}: ` +
     "the model would never see the query. Use fewer or shorter labels, or raise `input_max_length` (`--max-length`).";
   return [problem("no-room-for-query", prompt.labelsSpan, message)];
+}
+
+/** The text before the row's first field. */
+export function taskPrefix({ format, labelList }: IntentPrompt): string {
+  return fill(format.slice(0, format.findIndex(isRowField)), new Map([[LABELS_FIELD, labelList]])).text;
 }

@@ -1,11 +1,22 @@
 import * as z from "zod/mini";
+import { problem, Refusal, type Problem } from "../../problems";
 import type { FormatString } from "../../python/format-string";
-import { fillWarnings, controlTokenWarnings } from "../fill";
-import { budget, COMMON_KEYS, flag, group, side, text, whole } from "../keys";
+import type { Cells } from "../../tables/row";
+import { number, quote } from "../../text/phrases";
+import { LengthRefusal, type ModelInput, type Sequence } from "../../tokens/model-input";
+import type { Tokenizer } from "../../tokens/tokenizer";
+import { controlTokenWarnings, framingWarnings, padIsEndWarning } from "../control-tokens";
+import { settingFix } from "../edit";
+import { completeField, fillWarnings } from "../fill";
+import type { TemplateSource } from "../front-matter";
+import { budget, COMMON_HELP, COMMON_KEYS, flag, group, side, text, whole } from "../keys";
 import type { Kind } from "../kind";
+import { lossWarnings } from "../losses";
+import { trailingSpaceWarning } from "../trailing-space";
 import { paddingFor } from "./padding";
 import { promptSequence } from "./prompt";
 import { responseSequence } from "./response";
+import { readSample } from "./sample";
 
 const schema = z.object({
   ...COMMON_KEYS,
@@ -28,7 +39,23 @@ export type QuerySettings = z.output<typeof schema>;
 
 /** The prompts of OpenAI's summarize-from-feedback: one field is shortened until the whole fits, and then padded. */
 export const queryKind: Kind<typeof schema> = {
+  summary: "A prompt in which one field is shortened until the whole fits, with a reference response.",
   schema,
+  help: {
+    ...COMMON_HELP,
+    length: "The prompt's exact length in tokens, after cutting and padding.",
+    truncate_field: "The field that is shortened until the prompt fits: `query` unless set.",
+    truncate_text:
+      "Each step cuts the field at the last occurrence of this. Without one, a step takes off a character.",
+    padding: "Text whose near end fills a short prompt. By default, the token for a space is repeated.",
+    pad_side: "Where a short prompt is padded. A model continues from the right, so prompts are padded on the left.",
+    response: "The reference response.",
+    "response.ref_format_str": 'The response as a format string, such as `" {summary}"`.',
+    "response.length": "Its exact length in tokens. It is filled up with -1.",
+    "response.truncate_token": "The id that ends a response. It is added after any cut, and a sample is cut at it.",
+    "response.allow_truncate": "`false` makes a response that is too long an error.",
+  },
+  complete: completeField,
   inherits: ["tokenizer"],
   async compile(settings, context) {
     const { source } = context;
@@ -42,16 +69,60 @@ export const queryKind: Kind<typeof schema> = {
     const tokenizer = await context.tokenizer();
     const pad = await paddingFor(settings, tokenizer, source);
 
-    return {
-      async render(cells) {
-        const sequences = [pad(await promptSequence(format, cells, settings, tokenizer, source))];
+    context.report(
+      ...settingWarnings(settings, tokenizer, source),
+      ...(await trailingSpaceWarning(tokenizer, source.body)),
+      ...framingWarnings(tokenizer, source.body, "Kind query adds none, but a call of the tokenizer on this text does"),
+    );
+
+    async function render(cells: Cells): Promise<ModelInput> {
+      const sequences: Sequence[] = [];
+      try {
+        const prompt = await promptSequence(format, cells, settings, tokenizer, context);
+        sequences.push(prompt);
+        sequences[0] = pad(prompt);
         if (response) sequences.push(await responseSequence(response, cells, tokenizer, source));
-        const problems = [
-          ...fillWarnings([...format, ...(response?.format ?? [])], cells),
-          ...sequences.flatMap((sequence) => controlTokenWarnings(tokenizer, sequence, sequence.tokens)),
-        ];
-        return { sequences, figures: [], problems };
-      },
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        throw new LengthRefusal(error.problem, [
+          ...sequences,
+          ...(error instanceof LengthRefusal ? error.lengths : []),
+        ]);
+      }
+      const problems = [
+        ...fillWarnings([...format, ...(response?.format ?? [])], cells),
+        ...sequences.flatMap((sequence) => [
+          ...controlTokenWarnings(tokenizer, sequence),
+          ...lossWarnings(tokenizer, sequence),
+        ]),
+      ];
+      return { sequences, figures: [], problems };
+    }
+
+    return {
+      render,
+      budgetKeys: { prompt: ["length"], response: ["response", "length"] },
+      readSample: response && ((ids) => readSample(ids, response, tokenizer, source.keySpan(["response"]))),
     };
   },
 };
+
+function settingWarnings(settings: QuerySettings, tokenizer: Tokenizer, source: TemplateSource): Problem[] {
+  const endId = settings.response?.truncate_token;
+  const problems = settings.pad_token ? padIsEndWarning(tokenizer, source, endId) : [];
+  if (settings.pad_side === "right") {
+    const message =
+      "A prompt that is padded on the right makes the model continue from the padding, not from the text.";
+    problems.push(
+      problem("right-padding", source.valueSpan(["pad_side"]), message, settingFix(source, ["pad_side"], "left")),
+    );
+  }
+  if (endId !== undefined && tokenizer.piece(endId) === undefined) {
+    const own = tokenizer.roles.eos_token;
+    const advice = own ? ` Its end token, ${quote(own.text)}, is ${own.id}.` : "";
+    const message = `${tokenizer.name} has ${number(tokenizer.size)} tokens, and none with the id ${endId}.${advice}`;
+    const path = ["response", "truncate_token"];
+    problems.push(problem("invalid-setting", source.valueSpan(path), message, own && settingFix(source, path, own.id)));
+  }
+  return problems;
+}

@@ -3,6 +3,7 @@ import { count, number } from "../../text/phrases";
 import type { Sequence } from "../../tokens/model-input";
 import { roleToken } from "../../tokens/sequence";
 import type { Tokenizer } from "../../tokens/tokenizer";
+import { settingFix } from "../edit";
 import type { TemplateSource } from "../front-matter";
 import type { QuerySettings } from "./kind";
 
@@ -31,7 +32,8 @@ export async function paddingFor(
     if (missing === 0) return sequence;
     const need = `The prompt needs ${count(missing, "token")} of padding to reach ${number(length)}`;
     if (!side) {
-      throw new Refusal("cannot-pad", source.valueSpan(["length"]), `${need}: set \`pad_side\` to left or right.`);
+      const fix = settingFix(source, ["pad_side"], "left");
+      throw new Refusal("cannot-pad", source.valueSpan(["length"]), `${need}: set \`pad_side\` to left or right.`, fix);
     }
     if (supply.length < missing) {
       const cause = repeats

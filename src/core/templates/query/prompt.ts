@@ -1,13 +1,14 @@
-import { Refusal } from "../../problems";
+import { Refusal, respelling } from "../../problems";
 import type { FormatString } from "../../python/format-string";
 import { typeName } from "../../python/value";
 import { findColumn, noSuchColumn, type Cells } from "../../tables/row";
-import { count, number, quote } from "../../text/phrases";
+import { nearest, quote } from "../../text/phrases";
 import { firstIndex, textOf } from "../../text/span";
-import type { Dropped, Sequence } from "../../tokens/model-input";
-import { textTokens } from "../../tokens/sequence";
+import { LengthRefusal, type Dropped, type Sequence } from "../../tokens/model-input";
+import { textTokens, type PartedText } from "../../tokens/sequence";
 import type { Tokenizer } from "../../tokens/tokenizer";
-import type { TemplateSource } from "../front-matter";
+import type { KindContext } from "../kind";
+import { fixedPartsTooLong } from "../losses";
 import type { QuerySettings } from "./kind";
 import { commonPrefixLength, shortenToFit, type Attempt } from "./shorten";
 
@@ -17,7 +18,7 @@ export async function promptSequence(
   cells: Cells,
   settings: QuerySettings,
   tokenizer: Tokenizer,
-  source: TemplateSource,
+  { source, measuresUncut }: KindContext,
 ): Promise<Sequence> {
   const { length, truncate_text: separator } = settings;
   const field = settings.truncate_field || "query";
@@ -26,40 +27,41 @@ export async function promptSequence(
     const subject = settings.truncate_field
       ? "`truncate_field` is wrong."
       : "Set `truncate_field` to the field to cut.";
-    throw new Refusal(
-      "missing-field",
-      source.valueSpan(["truncate_field"]),
-      `${subject} ${noSuchColumn(cells.keys(), field)}`,
-    );
+    const span = source.valueSpan(["truncate_field"]);
+    const fix = settings.truncate_field ? respelling(span, nearest(field, cells.keys())) : undefined;
+    throw new Refusal("missing-field", span, `${subject} ${noSuchColumn(cells.keys(), field)}`, fix);
   }
 
-  const { whole, fitted } = await shortenToFit({ format, cells, column, separator, length, tokenizer });
-  const needed = fitted.encoding.ids.length;
-  if (needed > length) {
+  const job = { format, cells, column, separator, length, tokenizer, measuresUncut };
+  const { uncut, needed, fitted } = await shortenToFit(job);
+  const tokens = textTokens(tokenizer, fitted.filled, fitted.encoding);
+  if (tokens.length > length) {
     const { value } = fitted;
     const emptied = value === "" || (Array.isArray(value) && value.length === 0);
     const state = emptied
-      ? `Even with ${quote(field)} empty`
-      : `${quote(field)} is ${typeName(value)}, which cannot be cut, and`;
-    const message = `${state} the prompt needs ${count(needed, "token")} of ${number(length)}. Raise \`length\`, or cut another field.`;
-    throw new Refusal("cannot-fit", source.valueSpan(["length"]), message);
+      ? `even with ${quote(field)} empty`
+      : `and ${quote(field)} is ${typeName(value)}, which cannot be cut`;
+    const advice = `, ${state}. Raise \`length\`, or cut another field.`;
+    throw new LengthRefusal(fixedPartsTooLong(tokens, tokens.length, length, source.body.span, advice), [
+      { name: "prompt", budget: length, needed },
+    ]);
   }
   return {
     name: "prompt",
     idsKey: "input_ids",
     source: source.body.span,
     budget: length,
-    needed: whole.encoding.ids.length,
+    needed,
     ...fitted.filled,
-    tokens: textTokens(tokenizer, fitted.filled, fitted.encoding),
+    tokens,
     tracks: {},
-    dropped: whole === fitted ? [] : droppedBetween(whole, fitted, `cut to fit length ${length}`),
+    dropped: needed <= length ? [] : droppedBetween(uncut, fitted, `cut to fit length ${length}`),
   };
 }
 
-function droppedBetween(whole: Attempt, { filled, encoding: { spans } }: Attempt, reason: string): Dropped[] {
+function droppedBetween(whole: PartedText, { filled, encoding: { spans } }: Attempt, reason: string): Dropped[] {
   return filled.parts.flatMap((part, index): Dropped[] => {
-    const uncut = textOf(whole.filled.text, whole.filled.parts[index]?.span ?? part.span);
+    const uncut = textOf(whole.text, whole.parts[index]?.span ?? part.span);
     const kept = textOf(filled.text, part.span);
     if (uncut === kept) return [];
     const same = commonPrefixLength(uncut, kept);

@@ -1,8 +1,8 @@
-import { Refusal } from "../../problems";
+import { problem } from "../../problems";
 import type { FormatString } from "../../python/format-string";
 import type { Cells } from "../../tables/row";
 import { count, number } from "../../text/phrases";
-import type { Sequence, Token } from "../../tokens/model-input";
+import { LengthRefusal, type Sequence, type Token } from "../../tokens/model-input";
 import { cutTokens, roleToken, textTokens } from "../../tokens/sequence";
 import type { Tokenizer } from "../../tokens/tokenizer";
 import { fill } from "../fill";
@@ -10,7 +10,7 @@ import type { TemplateSource } from "../front-matter";
 import type { QuerySettings } from "./kind";
 
 /** Responses are filled up with a number that is in no vocabulary. */
-const FILLER: Token = { id: -1, piece: "-1", origin: { kind: "padding" } };
+export const FILLER: Token = { id: -1, piece: "-1", origin: { kind: "padding" } };
 
 export type ResponseSettings = NonNullable<QuerySettings["response"]> & { readonly format: FormatString };
 
@@ -27,7 +27,9 @@ export async function responseSequence(
   const needed = uncut.length + end.length;
   if (needed > length && !mayCut) {
     const message = `The response needs ${count(needed, "token")} of ${number(length)}, and \`allow_truncate\` is false.`;
-    throw new Refusal("response-too-long", source.valueSpan(["response", "length"]), message);
+    throw new LengthRefusal(problem("response-too-long", source.valueSpan(["response", "length"]), message), [
+      { name: "response", budget: length, needed },
+    ]);
   }
   const reason = `past response length ${length}`;
   const { kept, dropped } = cutTokens(filled.text, uncut, {

@@ -5,8 +5,8 @@
 import { fieldsOf, isPlain, type FormatString } from "../../python/format-string";
 import type { Value } from "../../python/value";
 import { findColumn, type Cells } from "../../tables/row";
-import { previousCharacter } from "../../text/offsets";
-import { textOf } from "../../text/span";
+import { characterStart } from "../../text/offsets";
+import { firstIndex, textOf } from "../../text/span";
 import type { PartedText } from "../../tokens/sequence";
 import { SettledTokens } from "../../tokens/settled";
 import type { Encoding, Tokenizer } from "../../tokens/tokenizer";
@@ -20,6 +20,7 @@ export interface Shortening {
   readonly separator: string | undefined;
   readonly length: number;
   readonly tokenizer: Tokenizer;
+  readonly measuresUncut: boolean;
 }
 
 export interface Attempt {
@@ -28,41 +29,74 @@ export interface Attempt {
   readonly encoding: Encoding;
 }
 
-/** `fitted` is the first step that fits, or else the last step, which is still too long. */
-export async function shortenToFit(job: Shortening): Promise<{ whole: Attempt; fitted: Attempt }> {
-  const attempt = async (value: Value): Promise<Attempt> => {
-    const filled = fill(job.format, withValue(job, value));
-    return { value, filled, encoding: await job.tokenizer.encode(filled.text) };
-  };
-  const whole = await attempt(job.cells.get(job.column) ?? null);
-  if (whole.encoding.ids.length <= job.length) return { whole, fitted: whole };
+export interface Shortened {
+  readonly uncut: PartedText;
+  /** Its tokens; without `measuresUncut`, those of enough of it to be too long. */
+  readonly needed: number;
+  /** The first step that fits, or else the last step, which is still too long. */
+  readonly fitted: Attempt;
+}
 
-  let latest = whole;
+/** Few texts have more characters than this to a token. */
+const CHARACTERS_TO_TRY = 6;
+/** Steps are skipped unseen only if they are this far from fitting: `!r` changes its quotes as a text gets shorter. */
+const MARGIN = 8;
+
+export async function shortenToFit(job: Shortening): Promise<Shortened> {
+  const value = job.cells.get(job.column) ?? null;
+  let latest = (await beginningTooLong(job, value)) ?? (await attempt(job, value));
+  const uncut = latest.value === value ? latest.filled : fill(job.format, job.cells);
+  const needed = latest.encoding.ids.length;
+  if (needed <= job.length || (typeof value !== "string" && (!Array.isArray(value) || job.separator)))
+    return { uncut, needed, fitted: latest };
+
   let fewestTokens = lowerBound(job, latest);
-  let shortest = whole.value;
-  for (shortest of steps(whole.value, job.separator)) {
-    if (fewestTokens(shortest) > job.length) continue;
-    latest = await attempt(shortest);
+  const hopeless = (): number =>
+    firstIndex((latest.value as typeof value).length, (end) => fewestTokens(value.slice(0, end)) > job.length + MARGIN);
+  let ceiling = hopeless();
+  for (const end of steps(value, job.separator, () => Math.max(1, ceiling))) {
+    const shorter = value.slice(0, end);
+    if (end > 0 && fewestTokens(shorter) > job.length) continue;
+    latest = await attempt(job, shorter);
     if (latest.encoding.ids.length <= job.length) break;
     fewestTokens = lowerBound(job, latest);
+    ceiling = hopeless();
   }
-  return { whole, fitted: latest.value === shortest ? latest : await attempt(shortest) };
+  return { uncut, needed, fitted: latest };
+}
+
+async function attempt(job: Shortening, value: Value): Promise<Attempt> {
+  const filled = fill(job.format, withValue(job, value));
+  return { value, filled, encoding: await job.tokenizer.encode(filled.text) };
+}
+
+/** A beginning of a long text that is too long whatever follows it, so that the rest need not be tokenized. */
+async function beginningTooLong(job: Shortening, value: Value): Promise<Attempt | undefined> {
+  if (job.measuresUncut || typeof value !== "string" || !fieldsOf(job.format).every(isPlain)) return undefined;
+  for (let end = CHARACTERS_TO_TRY * (job.length + MARGIN); end < value.length; end *= 2) {
+    const beginning = await attempt(job, value.slice(0, characterStart(value, end)));
+    if (lowerBound(job, beginning)(beginning.value) > job.length) return beginning;
+  }
+  return undefined;
 }
 
 function withValue({ cells, column }: Shortening, value: Value): Cells {
   return new Map(cells).set(column, value);
 }
 
-function* steps(value: Value, separator: string | undefined): Generator<Value> {
-  if (typeof value === "string") {
-    let found = separator ? 0 : -1;
-    for (let end = value.length; end > 0;) {
-      if (separator && found >= 0) found = value.slice(0, end).lastIndexOf(separator);
-      end = found >= 0 ? found : previousCharacter(value, end);
-      yield value.slice(0, end);
-    }
-  } else if (Array.isArray(value) && !separator) {
-    for (let end = value.length - 1; end >= 0; end--) yield value.slice(0, end);
+/** The value's length after each step that leaves it shorter than `ceiling`. */
+function* steps(value: string | Value[], separator: string | undefined, ceiling: () => number): Generator<number> {
+  let end = value.length;
+  while (separator && typeof value === "string" && end >= separator.length) {
+    const found = value.lastIndexOf(separator, end - separator.length);
+    if (found < 0) break;
+    end = found;
+    if (end < ceiling()) yield end;
+  }
+  while (end > 0) {
+    end = Math.min(end, ceiling()) - 1;
+    if (typeof value === "string") end = characterStart(value, end);
+    yield end;
   }
 }
 

@@ -1,13 +1,22 @@
 import { fork, type ChildProcess } from "node:child_process";
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
+import { megabytes } from "../core/text/phrases";
 import type {
-  ClassifyJob,
+  DeviceChoice,
   DownloadEvent,
   FromInference,
   JobEnd,
   JobEvent,
+  Order,
   ToInference,
-} from "../../protocol/inference";
+} from "../protocol/inference";
+import { forNotification } from "./commands";
+
+export type DownloadProgress = Extract<DownloadEvent, { type: "download-progress" }>;
+
+export function chosenDevice(): DeviceChoice {
+  return vscode.workspace.getConfiguration("labelwright").get<DeviceChoice>("device", "auto");
+}
 
 const IDLE_MS = 120_000;
 /** A job that does not stop in this time is stuck in native code. */
@@ -19,12 +28,12 @@ export class InferenceProcess {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly script: string,
+    private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
   /** One job at a time. It always resolves, also when the process dies. */
-  run(job: ClassifyJob, signal: AbortSignal, onEvent: (event: JobEvent | DownloadEvent) => void): Promise<JobEnd> {
+  run(order: Order, signal: AbortSignal, onEvent: (event: JobEvent | DownloadProgress) => void): Promise<JobEnd> {
     if (signal.aborted) return Promise.resolve({ type: "cancelled" });
     clearTimeout(this.timer);
     const child = (this.child ??= this.start());
@@ -37,6 +46,7 @@ export class InferenceProcess {
       };
       const onMessage = (message: FromInference): void => {
         if (message.type === "finished" || message.type === "cancelled" || message.type === "failed") finish(message);
+        else if (message.type === "download-question") void this.askToDownload(message, signal);
         else onEvent(message);
       };
       const died = (cause: string): void => {
@@ -51,11 +61,18 @@ export class InferenceProcess {
       };
       child.on("message", onMessage).on("exit", onExit).on("error", onError);
       signal.addEventListener("abort", onAbort);
-      this.send({ type: "classify", job });
+      this.send(order);
     });
   }
 
-  send(message: ToInference): void {
+  private async askToDownload({ name, bytes }: DownloadEvent, signal: AbortSignal): Promise<void> {
+    const question = forNotification(`Download ${name} (${megabytes(bytes)})?`);
+    const detail = "It goes into the Hugging Face cache once, and then works offline.";
+    const answer = await vscode.window.showInformationMessage(question, { modal: true, detail }, "Download");
+    if (!signal.aborted) this.send({ type: "download-answer", allowed: answer !== undefined });
+  }
+
+  private send(message: ToInference): void {
     if (this.child?.connected) this.child.send(message);
   }
 
@@ -71,7 +88,11 @@ export class InferenceProcess {
   }
 
   private start(): ChildProcess {
-    const child = fork(this.script, { execArgv: [], silent: true, env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" } });
+    const child = fork(this.context.asAbsolutePath("dist/inference.js"), {
+      execArgv: [],
+      silent: true,
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
+    });
     for (const output of [child.stdout, child.stderr])
       output?.on("data", (text: Buffer) => this.log.info(text.toString().trim()));
     const forget = (): void => {

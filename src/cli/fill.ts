@@ -1,0 +1,60 @@
+import { resolve } from "node:path";
+import type { SingleBar } from "cli-progress";
+import type { Command } from "commander";
+import { readText } from "../platform/files";
+import { DEVICE_CHOICES, type DeviceChoice, type JobEvent } from "../protocol/inference";
+import { Failures } from "./failures";
+import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
+import { DATA_OPTION } from "./template-file";
+import { downloads, print, progressBar, say, signal } from "./terminal";
+
+const MOST_WORDS = 1000;
+
+interface Flags {
+  data?: string;
+  model?: string;
+  row?: number;
+  device: DeviceChoice;
+  top: number;
+}
+
+export function addFill(program: Command): void {
+  program
+    .command("fill")
+    .description("print the likeliest words for each row's masks, and rank its label_words, as JSON Lines")
+    .argument("<template>", "a *.lwprompt file of kind cloze")
+    .option(...DATA_OPTION)
+    .option("--model <name>", "a BERT or RoBERTa checkpoint: a hub name or a folder (default: the template's)")
+    .option("--row <n>", "only this row", wholeNumber(Number.MAX_SAFE_INTEGER))
+    .addOption(choice("--device <device>", "where to run the model", DEVICE_CHOICES))
+    .option("--top <k>", "how many words to rank for each mask", wholeNumber(MOST_WORDS), 5)
+    .action(async (file: string, flags: Flags) => {
+      process.exitCode = await fill(file, flags);
+    });
+}
+
+async function fill(file: string, { data, model, row, device, top }: Flags): Promise<number> {
+  const { runFillJob } = await import("../inference/fill");
+  const overrides = { data: pathFlag(data), model: await modelFlag(model) };
+  const job = { file: resolve(file), template: await readText(file, say), overrides, row, device, top };
+  const failures = new Failures("row");
+  let total = 0;
+  let bar: SingleBar | undefined;
+
+  async function emit(event: JobEvent): Promise<void> {
+    if (event.type === "note") say(event.message);
+    if (event.type === "started") {
+      total = event.total;
+      say(`On ${event.device.name}. ${event.device.reason}`);
+      if (!process.stdout.isTTY) bar = progressBar("Filling", total);
+    }
+    if (event.type !== "filled") return;
+    if ("error" in event.row) failures.add(`Row ${event.row.row}`, event.row.error);
+    bar?.increment();
+    await print(`${JSON.stringify(event.row)}\n`);
+  }
+  await runFillJob(job, { downloads, signal, loadModel: (load, ...which) => load(...which), emit }).finally(() =>
+    bar?.stop(),
+  );
+  return failures.exitCode(total);
+}

@@ -1,0 +1,93 @@
+// Ranking what a masked language model would put in a row's masks.
+
+import type { Cells } from "../tables/row";
+import type { Blind, ModelInput } from "../tokens/model-input";
+import type { Tokenizer } from "../tokens/tokenizer";
+
+export interface LabelWords {
+  readonly name: string;
+  readonly words: readonly { readonly text: string; readonly ids: readonly number[] }[];
+}
+
+export interface MaskedInput {
+  /** Undefined for a slot that starts from no word: a checkpoint has no embedding for it. */
+  readonly ids: readonly (number | undefined)[];
+  readonly positions: readonly number[];
+  readonly types: readonly number[];
+  readonly blinds: readonly Blind[];
+  /** Where the masks stand. */
+  readonly masks: readonly number[];
+}
+
+export interface MaskTask {
+  /** As the template names it. */
+  readonly model: string;
+  readonly tokenizer: Tokenizer;
+  readonly labels: readonly LabelWords[];
+  readonly render: (cells: Cells) => Promise<ModelInput>;
+  /** Of a row that was rendered. */
+  inputOf(rendered: ModelInput): MaskedInput;
+}
+
+export interface FilledMask {
+  readonly position: number;
+  /** The likeliest tokens, with their probabilities over the whole vocabulary. */
+  readonly top: readonly { readonly id: number; readonly token: string; readonly score: number }[];
+}
+
+export interface FilledMasks {
+  readonly masks: readonly FilledMask[];
+  /** Best first. Their scores add up to 1. */
+  readonly labels: readonly { readonly label: string; readonly words: readonly string[]; readonly score: number }[];
+}
+
+export type FilledRow = { readonly row: number } & (
+  (FilledMasks & { readonly notes: readonly string[] }) | { readonly error: string }
+);
+
+function logSoftmax(logits: ArrayLike<number>): Float64Array {
+  const values = Float64Array.from(logits);
+  const highest = values.reduce((most, value) => Math.max(most, value), -Infinity);
+  const normalizer = highest + Math.log(values.reduce((sum, value) => sum + Math.exp(value - highest), 0));
+  return values.map((value) => value - normalizer);
+}
+
+const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/**
+ * `logits` has a row over the vocabulary for each mask. A word with a token for each mask is read across them. Any
+ * other is scored at each mask by the mean over its tokens, and a label by the mean over its words, as PaddleNLP does.
+ */
+export function rankFillings(
+  { labels, tokenizer }: Pick<MaskTask, "labels" | "tokenizer">,
+  positions: readonly number[],
+  logits: readonly ArrayLike<number>[],
+  top: number,
+): FilledMasks {
+  const byMask = logits.map(logSoftmax);
+  const wordScore = (ids: readonly number[]): number =>
+    byMask.reduce((sum, own, mask) => {
+      const read = ids.length === byMask.length ? ids.slice(mask, mask + 1) : ids;
+      return sum + mean(read.map((id) => own[id] ?? -Infinity));
+    }, 0);
+  const scores = logSoftmax(labels.map(({ words }) => mean(words.map(({ ids }) => wordScore(ids)))));
+  return {
+    masks: byMask.map((own, mask) => {
+      const least = own.toSorted().at(-Math.min(top, own.length)) ?? 0;
+      const best = [...own.keys()].filter((id) => (own[id] ?? 0) >= least);
+      const ranked = best.map((id) => ({
+        id,
+        token: tokenizer.piece(id) ?? String(id),
+        score: Math.exp(own[id] ?? 0),
+      }));
+      return { position: positions[mask] ?? 0, top: ranked.sort((a, b) => b.score - a.score).slice(0, top) };
+    }),
+    labels: labels
+      .map(({ name, words }, index) => ({
+        label: name,
+        words: words.map(({ text }) => text),
+        score: Math.exp(scores[index] ?? 0),
+      }))
+      .sort((a, b) => b.score - a.score),
+  };
+}

@@ -1,0 +1,150 @@
+// PaddleNLP's prompt tokenizer: each part is tokenized alone, cut to its share, and given positions and types.
+
+import { problem, type Problem } from "../../problems";
+import { number, quote } from "../../text/phrases";
+import type { Span } from "../../text/span";
+import { LengthRefusal, type Dropped, type Sequence, type Token } from "../../tokens/model-input";
+import { cutTokens, joinParts, roleToken, roomWithin, type PartedText } from "../../tokens/sequence";
+import { tokensKeepingMarkers } from "../control-tokens";
+import type { TemplateSource } from "../front-matter";
+import { fixedPartsTooLong, needs } from "../losses";
+import { shareRoom } from "./budget";
+import { optionPositions } from "./options";
+import { hasSlots, type FilledBlock } from "./parts";
+import { OPTION_MASK, type Plan } from "./plan";
+
+export interface Prompt extends Plan {
+  readonly maxLength: number;
+  readonly clsId: number;
+  readonly sepId: number;
+  readonly source: TemplateSource;
+}
+
+interface EncodedBlock extends FilledBlock {
+  readonly tokens: readonly Token[];
+}
+
+export function holdsOptions({ text }: FilledBlock): boolean {
+  return text.includes(OPTION_MASK);
+}
+
+/** Where `[O-MASK]` is no token, PaddleNLP looks for the unknown one. */
+export function optionMaskId({ tokenizer }: Plan): number | undefined {
+  return tokenizer.idOf(OPTION_MASK) ?? tokenizer.unknownId;
+}
+
+export async function encodeBlocks(
+  prompt: Prompt,
+  filled: readonly FilledBlock[],
+  report: (...problems: Problem[]) => void,
+): Promise<Sequence> {
+  const { tokenizer, maxLength, source } = prompt;
+  const parted = joinParts(filled.flatMap(({ pieces }) => pieces));
+  const blocks = await tokenizeBlocks(prompt, filled, parted);
+  const room = roomWithin(tokenizer, maxLength);
+  const needed = blocks.reduce((sum, { tokens }) => sum + tokens.length, maxLength - room);
+  const length = { name: "input", budget: maxLength, needed };
+  const shares = shareRoom(
+    blocks.map(({ block, tokens }) => ({ tokens: tokens.length, truncates: block.truncates })),
+    room,
+  );
+  const tooLong = (advice: string): Problem => {
+    const fixed = blocks.flatMap(({ block, tokens }) => (block.truncates && !block.slots ? [] : tokens));
+    return fixedPartsTooLong(fixed, fixed.length + maxLength - room, maxLength, source.body.span, advice);
+  };
+  if (!shares) throw new LengthRefusal(tooLong(". Raise `max_length`, or give a block `'truncate': True`."), [length]);
+
+  const side = tokenizer.truncationSide;
+  const tokens = [roleToken(tokenizer, prompt.clsId, "special")];
+  const [slotIds, positions, types, encoders] = [[0], [0], [0], [0]];
+  const dropped: Dropped[] = [];
+  let position = 1;
+  blocks.forEach((encoded, index) => {
+    const { block } = encoded;
+    // Python's `ids[-0:]` is all of them.
+    const keepsAll = block.slots !== undefined || (side === "left" && shares[index] === 0);
+    const keep = (keepsAll ? undefined : shares[index]) ?? Infinity;
+    const cut = cutTokens(parted.text, encoded.tokens, {
+      keep,
+      side,
+      offset: tokens.length,
+      reason: `past its share of max_length ${maxLength}`,
+    });
+    const ids = cut.kept.map(({ id }) => id);
+    const { offsets, advance } = optionPositions(ids, holdsOptions(encoded) ? optionMaskId(prompt) : undefined);
+    if (block.position >= 0) position = block.position;
+    cut.kept.forEach((token, at) => {
+      tokens.push(token);
+      slotIds.push(block.slots ? token.id : 0);
+      positions.push(position + (offsets[at] ?? 0));
+      types.push(block.tokenType);
+      encoders.push(block.encoderId);
+    });
+    position += advance;
+    dropped.push(...cut.dropped);
+    const field = cut.dropped.find(({ part }) => part.kind === "field")?.part;
+    if (field && (ids.length === 0 || block.entries.has("options"))) {
+      const loss = ids.length === 0 ? "sees nothing of" : "does not see all the options in";
+      report(problem("text-cut", field.source, `${needs(length)}, so the model ${loss} ${quote(field.name)}.`));
+    }
+  });
+  tokens.push(roleToken(tokenizer, prompt.sepId, "special"));
+
+  if (tokens.length > maxLength) report(overflow(prompt, tokens.length, shares.includes(0) ? undefined : tooLong));
+  if (side === "left" && blocks.some(({ block }, index) => !block.slots && shares[index] === undefined)) {
+    const message =
+      "PaddleNLP raises a TypeError when it cuts from the left and a block has no limit: the row fits, or the block is fixed. These are the tokens that it is meant to give.";
+    report(problem("left-truncation", source.valueSpan(["truncation_side"]), message));
+  }
+  const lastPosition = prompt.templateClass === "UTCTemplate" ? (tokenizer.modelMaxLength ?? Infinity) - 1 : Infinity;
+  const maskId = tokenizer.roles.mask_token?.id;
+  return {
+    ...length,
+    ...parted,
+    idsKey: "input_ids",
+    source: source.body.span,
+    tokens,
+    dropped,
+    tracks: {
+      soft_token_ids: [...slotIds, 0],
+      position_ids: [...positions, 0].map((id) => Math.min(id, lastPosition)),
+      token_type_ids: [...types, 0],
+      ...(hasSlots(prompt) && { encoder_ids: [...encoders, 0] }),
+    },
+    marked: { title: "to predict", flags: tokens.map(({ id }, at) => Number((slotIds[at] ? 0 : id) === maskId)) },
+  };
+}
+
+async function tokenizeBlocks(
+  { tokenizer }: Plan,
+  filled: readonly FilledBlock[],
+  parted: PartedText,
+): Promise<EncodedBlock[]> {
+  let next = 0;
+  return Promise.all(
+    filled.map(async (own) => {
+      const parts = parted.parts.slice(next, (next += own.pieces.length));
+      const [part] = parts;
+      if (!part) return { ...own, tokens: [] };
+      const span: Span = { start: part.span.start, end: parts.at(-1)?.span.end ?? 0 };
+      const slots = own.block.slots?.ids.map((id): Token => ({
+        id,
+        piece: `soft ${id}`,
+        origin: { kind: "text", part, span },
+      }));
+      return { ...own, tokens: slots ?? (await tokensKeepingMarkers(tokenizer, { text: parted.text, parts }, span)) };
+    }),
+  );
+}
+
+/** PaddleNLP can pass on more tokens than `max_length`. */
+function overflow({ maxLength, source }: Prompt, length: number, tooLong?: (advice: string) => Problem): Problem {
+  const effect = `PaddleNLP passes on ${number(length)} tokens`;
+  return tooLong
+    ? tooLong(`, and cannot be cut: ${effect}.`)
+    : problem(
+        "cannot-fit",
+        source.valueSpan(["max_length"]),
+        `The fixed parts leave no room in ${number(maxLength)} tokens, and ${effect}.`,
+      );
+}

@@ -1,0 +1,94 @@
+// A template and a row, as the list of parts that PaddleNLP gives its prompt tokenizer.
+
+import { problem, Refusal, type Problem } from "../../problems";
+import type { Entry } from "../../python/literal";
+import { str, typeName, type Value } from "../../python/value";
+import type { Cells } from "../../tables/row";
+import { quote } from "../../text/phrases";
+import type { Piece } from "../../tokens/sequence";
+import { columnFor, fieldWarnings, listAsTextWarning } from "../fill";
+import { unquoted } from "./blocks";
+import { OPTION_MASK, type Plan, type PlannedBlock } from "./plan";
+
+export interface FilledBlock {
+  readonly block: PlannedBlock;
+  readonly pieces: readonly Piece[];
+  /** A list for slots that have no words. */
+  readonly text: string | readonly string[];
+}
+
+export function fillBlocks(plan: Plan, cells: Cells, report: (...problems: Problem[]) => void): FilledBlock[] {
+  const { roles } = plan.tokenizer;
+  return plan.blocks.map((block) => {
+    const { entries, source, slots } = block;
+    const own = (text: string | undefined): Piece => ({ kind: "template", name: "template", text: text ?? "", source });
+
+    function cellOf(entry: Entry): Value {
+      const [name, nameSpan] = [String(entry.value), source.end > source.start ? unquoted(entry) : undefined];
+      const column = columnFor(cells, name, entry.span, { name: nameSpan });
+      report(...fieldWarnings(cells, name, entry.span, nameSpan));
+      return cells.get(column) ?? null;
+    }
+
+    function optionsOf(entry: Entry): readonly string[] {
+      const [name, value] = [String(entry.value), cellOf(entry)];
+      if (typeof value === "string" && /^\s*\[.*\]\s*$/s.test(value))
+        report(listAsTextWarning(name, entry.span, "it is one option"));
+      const options = Array.isArray(value) ? value : [value];
+      if (options.every((option) => typeof option === "string")) return options;
+      const stranger = typeName(options.find((option) => typeof option !== "string") ?? null);
+      throw new Refusal("field-format", entry.span, `Options must be text, and ${quote(name)} holds ${stranger}.`);
+    }
+
+    function piecesOf(): Piece[] | undefined {
+      const [field, hard, options] = ["text", "hard", "options"].map((key) => entries.get(key));
+      if (field) return [{ kind: "field", name: String(field.value), text: str(cellOf(field)), source }];
+      if (entries.has("mask"))
+        return [own(roles.mask_token?.text.repeat(Number((!slots && entries.get("length")?.value) || 1)))];
+      if (entries.has("sep")) return [own(roles.sep_token?.text)];
+      if (hard) return [own(String(hard.value))];
+      if (!options) return slots ? undefined : [own(roles.cls_token?.text)];
+      const [first, ...others] = String(entries.get("add_prompt")?.value ?? "[OPT]").split("[OPT]");
+      return (block.options ?? optionsOf(options)).flatMap((text): Piece[] => [
+        own(`${entries.has("add_omask") ? OPTION_MASK : ""}${first}`),
+        ...others.flatMap((after): Piece[] => [
+          { kind: "field", name: String(options.value), text, source },
+          own(after),
+        ]),
+      ]);
+    }
+
+    let pieces = piecesOf();
+    if (slots) {
+      const text = pieces?.map((piece) => piece.text).join("") ?? slots.text;
+      return { block, text, pieces: [{ kind: "soft", name: "soft", text: [text].flat().join("") || " ", source }] };
+    }
+    pieces = [...(entries.has("add_space") && !entries.has("cls") ? [own(" ")] : []), ...(pieces ?? [])];
+    const text = pieces.map((piece) => piece.text).join("");
+    if (plan.templateClass !== "UTCTemplate" || !text.includes("cls") || entries.has("cls"))
+      return { block, text, pieces };
+    report(
+      problem(
+        "cloze-quirk",
+        source,
+        "This block's text holds the letters `cls`, so a UTCTemplate puts the class token in place of all of it.",
+      ),
+    );
+    return { block, text: roles.cls_token?.text ?? "", pieces: [own(roles.cls_token?.text)] };
+  });
+}
+
+/** Under PaddleNLP's names. */
+export function partRecords(plan: Plan, filled: readonly FilledBlock[]): object[] {
+  return filled.map(({ block, text }) => ({
+    text,
+    do_truncate: block.truncates,
+    token_types: block.tokenType,
+    positions: block.position,
+    ...(hasSlots(plan) && { soft_tokens: block.slots?.ids ?? null, encoder_ids: block.encoderId }),
+  }));
+}
+
+export function hasSlots({ templateClass }: Plan): boolean {
+  return templateClass === "SoftTemplate" || templateClass === "PrefixTemplate";
+}

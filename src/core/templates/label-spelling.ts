@@ -1,0 +1,30 @@
+import { groupBy } from "../group";
+import type { Label } from "../classify/task";
+import { problem, type Problem } from "../problems";
+import { quote, quoteAll } from "../text/phrases";
+import type { Span } from "../text/span";
+import type { Tokenizer } from "../tokens/tokenizer";
+
+export function namesOf(labels: readonly Label[]): string {
+  return quoteAll(new Set(labels.map(({ name }) => name)));
+}
+
+/** Labels that the model cannot tell apart, or cannot spell. */
+export function spellingTraps(labels: readonly Label[], tokenizer: Tokenizer, span: Span): Problem[] {
+  const problems = [...groupBy(labels, ({ ids }) => ids.join()).values()]
+    .filter((same) => same.some(({ name }) => name !== same[0]?.name))
+    .map((same) => {
+      const pieces = quote(same[0]?.ids.map((id) => tokenizer.piece(id)).join(" ") ?? "");
+      return problem(
+        "label-collision",
+        span,
+        `The labels ${namesOf(same)} all become ${pieces}, so the model cannot tell them apart.`,
+      );
+    });
+  const unspelt = labels.filter(({ ids }) => ids.some((id) => id === tokenizer.unknownId));
+  if (unspelt.length > 0) {
+    const message = `${tokenizer.name} cannot spell ${namesOf(unspelt)}: the model sees an unknown token there.`;
+    problems.push(problem("label-unknown-token", span, message));
+  }
+  return problems;
+}

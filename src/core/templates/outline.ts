@@ -1,0 +1,56 @@
+// A template read line by line, for help while it is half typed and may not be YAML at all.
+
+import type { Kind } from "./kind";
+import { KINDS } from "./kinds";
+
+export interface SettingLine {
+  /** With the key of its group, if it is indented. The last may be half a key, or empty. */
+  readonly path: readonly string[];
+  readonly keyStart: number;
+  /** Missing until the colon is typed. */
+  readonly valueStart?: number;
+  readonly value: string;
+}
+
+export interface Outline {
+  readonly kind?: Kind;
+  readonly settings: ReadonlyMap<number, SettingLine>;
+  /** `Infinity` while the settings are not closed. */
+  readonly bodyLine: number;
+  valueOf(key: string): string | undefined;
+}
+
+export function outlineOf(lines: readonly string[]): Outline {
+  const isFence = (line: string | undefined): boolean => /^\uFEFF?---\s*$/.test(line ?? "");
+  const settings = new Map<number, SettingLine>();
+  const opening = lines.findIndex((line) => line.trim());
+  let [bodyLine, group] = [Infinity, ""];
+  for (let index = opening + 1; isFence(lines[opening]) && index < lines.length; index++) {
+    if (isFence(lines[index])) {
+      bodyLine = index + 1;
+      break;
+    }
+    const [whole, indent = "", key = "", colon, rest = ""] =
+      /^( *)([\w-]*)(?:(:\s*)(.*)|\s*)$/.exec(lines[index] ?? "") ?? [];
+    if (whole === undefined) continue;
+    const value = rest
+      .replace(/(^|\s)#.*/, "")
+      .trim()
+      .replace(/^(["'])(.*)\1$/, "$2");
+    const valueStart = colon === undefined ? undefined : whole.length - rest.length;
+    settings.set(index, { path: indent ? [group, key] : [key], keyStart: indent.length, valueStart, value });
+    if (!indent && key) group = key;
+  }
+  const valueOf = (key: string): string | undefined =>
+    [...settings.values()].find(({ path }) => path.join(".") === key)?.value;
+  return { kind: KINDS.get(valueOf("kind")?.toLowerCase() ?? ""), settings, bodyLine, valueOf };
+}
+
+export function namesColumn({ path }: SettingLine): boolean {
+  return /^truncate_field$|_column$/.test(path.join("."));
+}
+
+/** Whether fields are written in its value, as they are in a body. */
+export function holdsFormat({ path }: SettingLine): boolean {
+  return path.at(-1) === "ref_format_str";
+}

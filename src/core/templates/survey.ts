@@ -1,0 +1,200 @@
+// A template over all of its rows: how long they are, how many are cut or fail, and which problems they share.
+
+import { Refusal, problem, type Problem } from "../problems";
+import { head, count, number, percent } from "../text/phrases";
+import { detached } from "../text/lines";
+import { textOf } from "../text/span";
+import { refusalOf, type Length, type ModelInput, type Sequence } from "../tokens/model-input";
+import { summarize } from "../tokens/summary";
+import { fromTable, processRow, type Template, type TemplateHost } from "./compile";
+
+const ROWS_LISTED = 10;
+const FIT_PERCENTAGES = [95, 99, 100] as const;
+
+/** These are told of the row that overflows most. Any other problem is told of the first row that has it. */
+const OF_LENGTH = /-cut$|^cannot-fit$|^response-too-long$|^no-room-for-query$|^past-model-length$/;
+
+export interface LongRow {
+  readonly row: number;
+  readonly needed: number;
+  /** How it begins. */
+  readonly text: string;
+  readonly cut?: string;
+}
+
+export interface SequenceReport {
+  readonly name: string;
+  /** Null where nothing limits it. */
+  readonly budget: number | null;
+  /** The setting that holds the budget. */
+  readonly setting: readonly string[];
+  readonly cut: number;
+  /** How many rows need each number of tokens, shortest first. */
+  readonly lengths: readonly (readonly [tokens: number, rows: number])[];
+  /** The least budget that would cut nothing of this share of the rows. */
+  readonly fits: readonly { readonly percent: number; readonly length: number }[];
+  readonly longest: readonly LongRow[];
+}
+
+export interface SharedProblem extends Problem {
+  /** The row that `message` is about. */
+  readonly row: number;
+  readonly rows: number;
+}
+
+export interface Report {
+  readonly rows: number;
+  readonly cut: number;
+  readonly failed: number;
+  readonly failures: readonly { readonly row: number; readonly message: string }[];
+  readonly sequences: readonly SequenceReport[];
+  readonly problems: readonly SharedProblem[];
+}
+
+interface Tally {
+  readonly budget: number;
+  readonly lengths: Map<number, number>;
+  readonly longest: LongRow[];
+  cut: number;
+}
+
+export function problemKey({ code, span }: Problem): string {
+  return `${code} ${span.start}`;
+}
+
+/** Those of a row's problems that the template as a whole does not have already. */
+export function ownProblems(template: Template, { problems }: ModelInput): Problem[] {
+  const general = new Set(template.problems.map(problemKey));
+  return problems.filter((found) => !general.has(problemKey(found)));
+}
+
+/** Its memory does not grow with the number of rows. */
+export class Survey {
+  private readonly counts = { rows: 0, cut: 0, failed: 0 };
+  private readonly failures: Report["failures"][number][] = [];
+  private readonly tallies = new Map<string, Tally>();
+  private readonly shared = new Map<string, SharedProblem & { excess: number }>();
+  /** Why the table could not be read to its end. */
+  broken?: Problem;
+
+  constructor(private readonly template: Template) {}
+
+  /** `goOn` is asked before each row, and may pause there. The result says whether the last row was reached. */
+  async read(host: Pick<TemplateHost, "table">, goOn?: (rows: number) => boolean | Promise<boolean>): Promise<boolean> {
+    const { template } = this;
+    const { recipe } = template;
+    if (!recipe) return true;
+    try {
+      return await fromTable(template, host, async (table) => {
+        for await (const row of table.rows()) {
+          if (goOn && !(await goOn(this.counts.rows))) return false;
+          this.add(row.number, await processRow(template, row, recipe.render));
+        }
+        return true;
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.broken = error.problem;
+      return true;
+    }
+  }
+
+  report(): Report {
+    const sequences = [...this.tallies].map(([name, { budget, lengths, longest, cut }]): SequenceReport => {
+      const sorted = [...lengths].sort(([a], [b]) => a - b);
+      const setting = this.template.recipe?.budgetKeys[name] ?? [];
+      const fits = FIT_PERCENTAGES.map((share) => ({ percent: share, length: lengthThatFits(sorted, share) }));
+      return {
+        name,
+        budget: budget === Infinity ? null : budget,
+        setting,
+        cut,
+        lengths: sorted,
+        fits,
+        longest: [...longest],
+      };
+    });
+    const problems = [...this.shared.values()].map(({ code, severity, message, span, fix, row, rows }) => ({
+      code,
+      severity,
+      message,
+      span,
+      fix,
+      row,
+      rows,
+    }));
+    return { ...this.counts, failures: [...this.failures], sequences, problems };
+  }
+
+  rowsWith(found: Problem): number {
+    return this.shared.get(problemKey(found))?.rows ?? 0;
+  }
+
+  /** What the rows read so far have, each problem once. */
+  problems(): Problem[] {
+    const { rows, problems, sequences } = this.report();
+    const cuts = sequences.flatMap(({ name, cut, budget, setting, fits, longest: [worst] }) => {
+      const { source } = this.template;
+      if (cut === 0 || !source || !worst || worst.needed <= (budget ?? Infinity)) return [];
+      const enough = fits.map((fit) => `${number(fit.length)} would fit ${fit.percent}%`).join(", ");
+      const message = `The ${name} is cut in ${number(cut)} of ${count(rows, "row")} (${percent(cut, rows)}), most of all in row ${number(worst.row)}. A length of ${enough}.`;
+      return [problem("rows-cut", source.keySpan(setting), message)];
+    });
+    return [...problems.map(withRows), ...cuts, ...(this.broken ? [this.broken] : [])];
+  }
+
+  private add(row: number, input: ModelInput): void {
+    const { counts } = this;
+    const refusal = refusalOf(input);
+    counts.rows++;
+    if (input.sequences.some(({ dropped }) => dropped.length > 0)) counts.cut++;
+    if (refusal && ++counts.failed <= ROWS_LISTED) this.failures.push({ row, message: refusal.message });
+    const lengths = refusal ? (input.lengths ?? []) : input.sequences;
+    lengths.forEach((length, index) => this.measure(row, length, input.sequences[index]));
+
+    const excess = Math.max(0, ...lengths.map(({ needed, budget }) => needed - (budget === Infinity ? 0 : budget)));
+    const seen = new Set<string>();
+    for (const found of ownProblems(this.template, input)) {
+      const key = problemKey(found);
+      if (seen.has(key)) continue;
+      seen.add(key);
+      const earlier = this.shared.get(key);
+      const isWorse = !earlier || (OF_LENGTH.test(found.code) && excess > earlier.excess);
+      this.shared.set(key, { ...(isWorse ? { ...found, row, excess } : earlier), rows: (earlier?.rows ?? 0) + 1 });
+    }
+  }
+
+  private measure(row: number, { name, budget, needed }: Length, sequence: Sequence | undefined): void {
+    const tally: Tally = this.tallies.get(name) ?? { budget, lengths: new Map(), longest: [], cut: 0 };
+    this.tallies.set(name, tally);
+    tally.lengths.set(needed, (tally.lengths.get(needed) ?? 0) + 1);
+    if (sequence?.dropped.length) tally.cut++;
+    const { longest } = tally;
+    if (needed <= (longest[ROWS_LISTED - 1]?.needed ?? -1)) return;
+    longest.push({
+      row,
+      needed,
+      text: sequence ? beginningOf(sequence) : "",
+      cut: sequence ? summarize(sequence).cut : "fails",
+    });
+    longest.sort((a, b) => b.needed - a.needed).splice(ROWS_LISTED);
+  }
+}
+
+/** Of the field that is cut, or else of the last one: the first may be a label list or a system prompt. */
+function beginningOf({ text, parts, dropped }: Sequence): string {
+  const part =
+    dropped.findLast((cut) => cut.part.kind === "field")?.part ?? parts.findLast(({ kind }) => kind === "field");
+  return part ? detached(head(textOf(text, part.span).trimStart(), 100)) : "";
+}
+
+/** "Row 7 and 12 others: …" */
+export function withRows({ row, rows, ...found }: SharedProblem): Problem {
+  const others = rows > 1 ? ` and ${count(rows - 1, "other")}` : "";
+  return { ...found, message: `Row ${number(row)}${others}: ${found.message}` };
+}
+
+function lengthThatFits(lengths: SequenceReport["lengths"], share: number): number {
+  let wanted = Math.ceil((lengths.reduce((sum, [, rows]) => sum + rows, 0) * share) / 100);
+  return lengths.find(([, rows]) => (wanted -= rows) <= 0)?.[0] ?? 0;
+}

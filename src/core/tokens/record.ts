@@ -1,0 +1,28 @@
+import { refusalOf, type ModelInput, type Sequence } from "./model-input";
+import { cutsOf } from "./summary";
+
+function arraysOf({ idsKey, tokens, tracks }: Sequence): object {
+  return { [idsKey]: tokens.map(({ id }) => id), ...tracks };
+}
+
+/** The arrays under the training code's names for them, and then what it would not tell. */
+export function recordOf(input: ModelInput): object {
+  const { sequences, extras } = input;
+  const refusal = refusalOf(input);
+  if (refusal) return { error: refusal.message, ...extras?.() };
+  const record: Record<string, unknown> = {};
+  for (const sequence of sequences) {
+    const text = sequence.ownText ?? sequence.text;
+    if (sequence.isNested) record[sequence.name] = { text, ...arraysOf(sequence) };
+    else Object.assign(record, arraysOf(sequence), { text: record.text ?? text });
+  }
+  const dropped = sequences.flatMap((sequence) =>
+    cutsOf(sequence).map(({ kind, from, text, reason }) => ({
+      sequence: sequence.name,
+      field: kind === "field" ? from : null,
+      text,
+      reason,
+    })),
+  );
+  return { ...record, ...extras?.(), dropped };
+}

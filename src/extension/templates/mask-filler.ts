@@ -1,0 +1,85 @@
+import * as vscode from "vscode";
+import type { FillJob, JobEvent } from "../../protocol/inference";
+import type { Filling } from "../../protocol/webview";
+import { chosenDevice, InferenceProcess, type DownloadProgress } from "../inference-process";
+import { pathOf } from "../save-setting";
+
+/** A model's name that is still being typed is not looked up on the hub. */
+const QUIET_MS = 700;
+const WORDS_SHOWN = 5;
+
+/** Fills the masks of one template's current row, and again whenever the row or the template changes. */
+export class MaskFiller {
+  state?: Filling;
+  private readonly inference: InferenceProcess;
+  private subject?: { document: vscode.TextDocument; version: number; row: number };
+  private controller?: AbortController;
+  private running = Promise.resolve();
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    log: vscode.LogOutputChannel,
+    private readonly changed: () => void,
+  ) {
+    this.inference = new InferenceProcess(context, log);
+  }
+
+  start(document: vscode.TextDocument, row: number, delay = 0): void {
+    this.subject = { document, version: document.version, row };
+    this.show({ ...this.state, status: { type: "preparing" } });
+    clearTimeout(this.timer);
+    // A run in progress is left to end, because it may be loading the model that the next one needs.
+    this.timer = setTimeout(() => (this.running = this.running.then(() => this.run())), delay);
+  }
+
+  follow(row: number): void {
+    const { subject } = this;
+    if (!subject) return;
+    const isEdited = subject.document.version !== subject.version;
+    if (isEdited || row !== subject.row) this.start(subject.document, row, isEdited ? QUIET_MS : 0);
+  }
+
+  stop(): void {
+    if (!this.subject) return;
+    this.subject = undefined;
+    clearTimeout(this.timer);
+    this.controller?.abort();
+    // The process gets a moment to remove a half-finished download.
+    this.running = this.running.then(() => this.inference.stop());
+    this.show(undefined);
+  }
+
+  private async run(): Promise<void> {
+    const { subject } = this;
+    if (!subject || this.state?.status.type === "finished") return;
+    const { document, row } = subject;
+    const job: FillJob = {
+      file: pathOf(document.uri) ?? "Untitled",
+      template: document.getText(),
+      overrides: {},
+      row,
+      device: chosenDevice(),
+      top: WORDS_SHOWN,
+    };
+    const update = (change: Partial<Filling>): void => {
+      if (this.subject && this.state) this.show({ ...this.state, ...change });
+    };
+    const onEvent = (event: JobEvent | DownloadProgress): void => {
+      if (event.type === "download-progress") update({ status: { ...event, type: "downloading" } });
+      if (event.type === "started") update({ status: { type: "running" }, device: event.device });
+      if (event.type === "filled" && this.subject === subject) update({ model: event.model, result: event.row });
+    };
+    const status = await this.inference.run(
+      { type: "fill", job },
+      (this.controller = new AbortController()).signal,
+      onEvent,
+    );
+    if (this.subject === subject) update({ status, ...(status.type !== "finished" && { result: undefined }) });
+  }
+
+  private show(state: Filling | undefined): void {
+    this.state = state;
+    this.changed();
+  }
+}

@@ -1,0 +1,62 @@
+import { homedir } from "node:os";
+import { basename, dirname, join, relative, sep } from "node:path";
+import * as vscode from "vscode";
+import { Failure } from "../../core/problems";
+import { PRESETS, presetsFor, templateText, type Preset } from "../../core/templates/presets";
+import { isTableName, kindOfPath, openTable } from "../../platform/files";
+import { COMMANDS } from "../../protocol/server";
+import { uriOf, type Target } from "../commands";
+import { pick, pickFile, separator, type Choice } from "../pick";
+import { pathOf } from "../save-setting";
+
+const TABLES = "**/*.{csv,tsv,jsonl,ndjson}";
+
+interface Start {
+  readonly preset: Preset;
+  readonly table?: string;
+}
+
+export async function newTemplate(target: Target): Promise<void> {
+  const open = uriOf(target) ?? vscode.window.activeTextEditor?.document.uri;
+  const start = await pickStart(open?.scheme === "file" && isTableName(open.path) ? open.fsPath : undefined);
+  if (!start) return;
+  const { preset, table } = start;
+  const stem =
+    table?.replace(/\.\w+$/, "") ?? join(dirname(pathOf(open) ?? join(homedir(), "Untitled")), preset.settings.kind);
+  const uri = await vscode.window.showSaveDialog({
+    defaultUri: vscode.Uri.file(await freeName(stem)),
+    filters: { Template: ["lwprompt"] },
+  });
+  if (!uri) return;
+  const data = table ? relative(dirname(uri.fsPath), table).split(sep).join("/") : "train.jsonl";
+  await vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(templateText(preset, data)));
+  await vscode.window.showTextDocument(uri, { preview: false });
+  await vscode.commands.executeCommand(COMMANDS.openPreview, uri);
+}
+
+async function pickStart(table: string | undefined): Promise<Start | undefined> {
+  const choiceOf = (preset: Preset): Choice<Start> => ({
+    label: preset.title,
+    description: preset.settings.kind,
+    detail: preset.detail.replaceAll("`", ""),
+    choose: () => ({ preset, table }),
+  });
+  const another: Choice<Start> = {
+    label: `$(table) From ${table ? "another" : "a"} table…`,
+    async choose() {
+      const chosen = await pickFile("The table of rows", TABLES);
+      return chosen && pickStart(chosen.fsPath);
+    },
+  };
+  const sample = table === undefined ? [] : await (await openTable(table)).sample();
+  if (table && sample.length === 0) throw new Failure(`${basename(table)} has no rows that can be read.`);
+  const own = table ? [separator(`from ${basename(table)}`), ...presetsFor(sample).map(choiceOf)] : [];
+  return pick("New template", [...own, another, separator("published settings"), ...PRESETS.map(choiceOf)]);
+}
+
+async function freeName(stem: string): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    const name = `${stem}${attempt > 1 ? `-${attempt}` : ""}.lwprompt`;
+    if (!(await kindOfPath(name))) return name;
+  }
+}

@@ -1,0 +1,30 @@
+import * as vscode from "vscode";
+import { Failure, type Edit } from "../../core/problems";
+import { settingEdit } from "../../core/templates/edit";
+import { TemplateSource } from "../../core/templates/front-matter";
+import { MAX_SEED } from "../../core/templates/mlm/kind";
+
+/** Goes through the editor, so that it can be undone. */
+export async function editTemplate(
+  document: vscode.TextDocument,
+  editOf: (source: TemplateSource) => Edit,
+): Promise<void> {
+  const { span, text } = editOf(new TemplateSource(document.getText()));
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(document.uri, new vscode.Range(document.positionAt(span.start), document.positionAt(span.end)), text);
+  if (!(await vscode.workspace.applyEdit(edit))) throw new Failure("The template cannot be edited.");
+}
+
+export function changeSetting(document: vscode.TextDocument, path: readonly string[], value: number): Promise<void> {
+  return editTemplate(document, (source) => settingEdit(source, path, value));
+}
+
+/** The seed is changed in the file, so that the command line gives the draw that is shown. */
+export function drawAgain(document: vscode.TextDocument): Promise<void> {
+  return editTemplate(document, (source) => {
+    if (String(source.values.kind).toLowerCase() !== "mlm")
+      throw new Failure("Only a template of kind mlm draws at random.");
+    const seed = Number(source.values.seed) || 0;
+    return settingEdit(source, ["seed"], seed < MAX_SEED ? seed + 1 : 0);
+  });
+}

@@ -1,0 +1,106 @@
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import * as vscode from "vscode";
+import { TOKENIZERS } from "../core/models";
+import { Failure } from "../core/problems";
+import { number } from "../core/text/phrases";
+import { settingsFor } from "../platform/settings";
+import type { Preview } from "../protocol/server";
+import type { PreviewRequest, PreviewState } from "../protocol/webview";
+import { reveal } from "./commands";
+import { isOurs, type LanguageServer } from "./language-server";
+import { modelChoices, pick, typedModel } from "./pick";
+import { pathOf } from "./save-setting";
+import { Page } from "./webview";
+
+const MAX_SELECTION_LENGTH = 1_000_000;
+const LAST_TOKENIZER = "labelwright.showTokens.tokenizer";
+
+/** The page for tokens that are no row's: those of a selection, and ids that a model sampled. */
+export class TokensPanel {
+  private page?: Page<PreviewState, PreviewRequest>;
+  private selection?: { document: vscode.TextDocument; offset: number; text: string; tokenizer?: string };
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly server: LanguageServer,
+  ) {}
+
+  /** Without a selection, the line. The tokenizer is the file's own, or else the one that was last chosen here. */
+  async showTokens(): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) throw new Failure("Select some text in a file first.");
+    const { document, selection } = editor;
+    const range = selection.isEmpty ? document.lineAt(selection.active).range : selection;
+    const text = document.getText(range);
+    if (!text) throw new Failure("Select some text first.");
+    if (text.length > MAX_SELECTION_LENGTH)
+      throw new Failure(`The selection is longer than the limit of ${number(MAX_SELECTION_LENGTH)} characters.`);
+    const own = isOurs(document)
+      ? (await this.server.ask("labelwright/tokenizer", { uri: document.uri.toString() }))?.name
+      : (await settingsFor(fileOf(document))).tokenizer;
+    this.selection = { document, offset: document.offsetAt(range.start), text };
+    await this.tokenize(own ?? this.context.workspaceState.get<string>(LAST_TOKENIZER) ?? (await this.pickTokenizer()));
+  }
+
+  async decodeSample({ uri }: vscode.TextDocument): Promise<void> {
+    const ids = await vscode.window.showInputBox({
+      prompt: "The ids that the model sampled",
+      placeHolder: "[464, 3290, 50256, 198]",
+      ignoreFocusOut: true,
+    });
+    if (ids === undefined) return;
+    const preview = await this.server.ask("labelwright/sample", { uri: uri.toString(), ids });
+    this.selection = undefined;
+    this.show(preview);
+  }
+
+  private async pickTokenizer(): Promise<string | undefined> {
+    const folder = dirname(fileOf(this.selection?.document));
+    const name = await pick("The tokenizer", modelChoices(TOKENIZERS, this.selection?.tokenizer, folder), typedModel);
+    if (name !== undefined && !name.startsWith(".")) await this.context.workspaceState.update(LAST_TOKENIZER, name);
+    return name;
+  }
+
+  private async tokenize(tokenizer: string | undefined): Promise<void> {
+    const { selection } = this;
+    if (!selection || tokenizer === undefined) return;
+    selection.tokenizer = tokenizer;
+    const preview = await this.server.ask("labelwright/tokens", {
+      file: fileOf(selection.document),
+      text: selection.text,
+      tokenizer,
+    });
+    if (this.selection === selection) this.show(preview);
+  }
+
+  private show(preview: Preview | undefined): void {
+    if (!preview) return;
+    if (this.page) this.page.panel.reveal(undefined, true);
+    else {
+      this.page = new Page(this.context, { name: "preview", title: preview.title, preserveFocus: true }, (request) =>
+        this.handle(request),
+      );
+      this.page.panel.onDidDispose(() => (this.page = undefined));
+    }
+    this.page.panel.title = preview.title;
+    this.page.show({ file: "", preview, canChangeTokenizer: this.selection !== undefined });
+  }
+
+  private async handle(request: PreviewRequest): Promise<void> {
+    if (request.type === "command") return this.tokenize(await this.pickTokenizer());
+    if (request.type !== "reveal" || !this.selection) return;
+    const { document, offset } = this.selection;
+    await reveal(
+      document.uri,
+      new vscode.Range(
+        document.positionAt(offset + request.source.start),
+        document.positionAt(offset + request.source.end),
+      ),
+    );
+  }
+}
+
+function fileOf(document: vscode.TextDocument | undefined): string {
+  return pathOf(document?.uri) ?? join(homedir(), "Untitled");
+}

@@ -1,0 +1,60 @@
+import { dirname } from "node:path";
+import { rankFillings, type FilledRow, type MaskTask } from "../core/classify/masks";
+import { Failure } from "../core/problems";
+import type { Row } from "../core/tables/row";
+import { fromTable, processRow, type Template } from "../core/templates/compile";
+import { number } from "../core/text/phrases";
+import { refusalOf } from "../core/tokens/model-input";
+import { openModelFiles } from "../platform/hub/model-files";
+import type { FillJob } from "../protocol/inference";
+import { loadBert, type MaskModel } from "./bert/model";
+import type { JobContext } from "./job";
+import { compileJob } from "./prepare";
+
+/** Emits the fillings of the job's row, or of every row in order. */
+export async function runFillJob(job: FillJob, context: JobContext): Promise<void> {
+  const { downloads, signal } = context;
+  const { template, host } = await compileJob(
+    job,
+    downloads,
+    (message) => void context.emit({ type: "note", message }),
+  );
+  const task = template.recipe?.maskTask;
+  if (!task)
+    throw new Failure("There is no mask to fill: this needs a template of kind cloze with a `{'mask'}` block.");
+  const table = await fromTable(template, host, (opened) => Promise.resolve(opened));
+  const only = job.row === undefined ? undefined : await table.row(job.row);
+  if (job.row !== undefined && !only) throw new Failure(`${table.name} has no row ${number(job.row)}.`);
+  const total = only ? 1 : await table.count();
+
+  const model = await context.loadModel(
+    loadBert,
+    await openModelFiles(task.model, dirname(job.file), downloads),
+    job.device,
+  );
+  await context.emit({ type: "started", device: model.device, total });
+  for await (const row of only ? [only] : table.rows()) {
+    signal.throwIfAborted();
+    await context.emit({ type: "filled", model: task.model, row: await fillRow(template, task, model, row, job.top) });
+  }
+}
+
+async function fillRow(
+  template: Template,
+  task: MaskTask,
+  model: MaskModel,
+  row: Row,
+  top: number,
+): Promise<FilledRow> {
+  const rendered = await processRow(template, row, task.render);
+  const refusal = refusalOf(rendered);
+  if (refusal) return { row: row.number, error: refusal.message };
+  const input = task.inputOf(rendered);
+  const fault = input.masks.length === 0 ? "no mask is left in it" : model.fault(input);
+  if (fault) return { row: row.number, error: `The model cannot take this row: ${fault}.` };
+  return {
+    row: row.number,
+    ...rankFillings(task, input.masks, await model.predict(input), top),
+    notes: model.notes(input),
+  };
+}

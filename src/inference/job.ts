@@ -1,0 +1,20 @@
+// What every job is given by the process that runs it.
+
+import type { Downloads, ModelFiles } from "../platform/hub/model-files";
+import type { DeviceChoice, DeviceInUse, JobEvent } from "../protocol/inference";
+
+export interface LoadedModel {
+  readonly device: DeviceInUse;
+  readonly weightFiles: readonly string[];
+  release(): Promise<void>;
+}
+
+export type Loader<Model extends LoadedModel> = (files: ModelFiles, device: DeviceChoice) => Promise<Model>;
+
+export interface JobContext {
+  readonly downloads: Downloads;
+  readonly signal: AbortSignal;
+  /** The caller owns the model, and may keep it for the next job. */
+  loadModel<Model extends LoadedModel>(load: Loader<Model>, files: ModelFiles, device: DeviceChoice): Promise<Model>;
+  emit(event: JobEvent): void | Promise<void>;
+}

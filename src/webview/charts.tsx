@@ -1,0 +1,142 @@
+import type { ComponentChildren, JSX } from "preact";
+import { count, number, percent, visible } from "../core/text/phrases";
+import "./charts.css";
+
+const MOST_BINS = 48;
+const TAIL_SHARE = 0.01;
+/** A limit of more than this many times the longest would squeeze the bars into a corner. */
+const FARTHEST_LIMIT = 4;
+
+export function Section({
+  title,
+  note,
+  children,
+}: {
+  title: string;
+  note?: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <section aria-label={title}>
+      <div class="bar">
+        <h2>{title}</h2>
+        <span class="muted">{note}</span>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Tiles({ tiles }: { tiles: readonly (readonly [value: string, name: string])[] }): JSX.Element {
+  return (
+    <ul class="tiles">
+      {tiles.map(([value, name]) => (
+        <li key={name}>
+          <strong>{value}</strong> <span class="muted">{name}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export interface Bar {
+  readonly name: string;
+  readonly value: number;
+  readonly isMarked?: boolean;
+}
+
+interface BarsProps {
+  bars: readonly Bar[];
+  /** What the percentages are of. */
+  total: number;
+  /** The value that fills a bar; by default, the largest. */
+  scale?: number;
+  tone?: "loss";
+  onExclude?: (name: string) => void;
+}
+
+export function Bars({
+  bars,
+  total,
+  scale = Math.max(...bars.map(({ value }) => value)),
+  tone,
+  onExclude,
+}: BarsProps): JSX.Element {
+  return (
+    <table class={`bars ${tone ?? ""}`}>
+      <tbody>
+        {bars.map(({ name, value, isMarked }) => (
+          <tr key={name} class={isMarked ? "marked" : undefined}>
+            <th scope="row" title={name}>
+              {onExclude ? (
+                <button class="quiet" title={`Exclude ${name}`} onClick={() => onExclude(name)}>
+                  {visible(name)}
+                </button>
+              ) : (
+                visible(name)
+              )}
+            </th>
+            <td class="track">{value > 0 && <span style={{ width: `${(100 * value) / scale}%` }} />}</td>
+            <td>{number(value)}</td>
+            <td class="muted">{percent(value, total)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+interface HistogramProps {
+  counts: readonly (readonly [length: number, items: number])[];
+  limit: number | undefined;
+  limitName: string;
+  /** What is counted, and what its length is in. */
+  item: string;
+  unit: string;
+}
+
+/** `limit` falls between two bins, and those past it are coloured as lost. A long, thin tail shares the last bin. */
+export function Histogram({ counts, limit = 0, limitName, item, unit }: HistogramProps): JSX.Element {
+  const longest = counts.at(-1)?.[0] ?? 0;
+  let above = counts.reduce((sum, [, items]) => sum + items, 0) * TAIL_SHARE;
+  const usual = counts.findLast(([, items]) => (above -= items) < 0)?.[0] ?? longest;
+  const end = Math.max(
+    Math.min(longest, 2 * Math.max(usual, limit)),
+    limit <= FARTHEST_LIMIT * longest ? limit + 1 : 0,
+  );
+  const width = Math.max(1, Math.ceil(end / MOST_BINS));
+  const first = 1 - ((width - (limit % width)) % width);
+  const bins = Array.from({ length: Math.floor((end - first) / width) + 1 }, (_, index) => ({
+    from: first + index * width,
+    items: 0,
+  }));
+  for (const [length, items] of counts) {
+    const bin = bins[Math.max(0, Math.min(bins.length - 1, Math.floor((length - first) / width)))];
+    if (bin) bin.items += items;
+  }
+  const tallest = Math.max(...bins.map(({ items }) => items));
+  const lastOf = (from: number): number =>
+    from + width > end ? Math.max(longest, from + width - 1) : from + width - 1;
+  return (
+    <>
+      <div class="histogram" role="img" aria-label={`The ${item}s by length, up to ${count(longest, unit)}`}>
+        {bins.map(({ from, items }) => (
+          <div
+            key={from}
+            class={limit && from > limit ? "loss" : undefined}
+            title={`${lastOf(from) > from ? `${Math.max(from, 1)} to ` : ""}${lastOf(from)}: ${count(items, item)}`}
+          >
+            {limit > 0 && from === limit + 1 && (
+              <small class={limit < end / 2 ? "early" : undefined}>{`${limitName} ${limit}`}</small>
+            )}
+            {items > 0 && <span style={{ height: `${(100 * items) / tallest}%` }} />}
+          </div>
+        ))}
+      </div>
+      <div class="bar muted">
+        <span class="spacer">0</span>
+        {`${count(end, unit)}${longest > end ? " and more" : ""}`}
+      </div>
+    </>
+  );
+}

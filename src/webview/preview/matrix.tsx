@@ -1,0 +1,69 @@
+import type { JSX, TargetedMouseEvent } from "preact";
+import { useState } from "preact/hooks";
+import { count, head, visible } from "../../core/text/phrases";
+import { contains } from "../../core/text/span";
+import type { Blind } from "../../core/tokens/model-input";
+
+/** Past this, the tokens would be too small to read. */
+const MOST_LABELLED = 48;
+/** In cells. */
+const LABEL_WIDTH = 6;
+
+/** Each row is a token, and a filled cell is one that it attends to. */
+export function Matrix({ pieces, hidden }: { pieces: readonly string[]; hidden: readonly Blind[] }): JSX.Element {
+  const [pointed, setPointed] = useState<readonly [number, number]>();
+  const size = pieces.length;
+  const margin = size <= MOST_LABELLED ? LABEL_WIDTH : 0;
+  const labels = margin > 0 ? pieces.map((piece) => visible(head(piece, 10))) : [];
+
+  function point({ currentTarget, clientX, clientY }: TargetedMouseEvent<SVGSVGElement>): void {
+    const { left, top, width } = currentTarget.getBoundingClientRect();
+    const cell = (offset: number): number => Math.floor((offset / width) * (size + margin)) - margin;
+    const [row, column] = [cell(clientY - top), cell(clientX - left)];
+    setPointed(pieces[row] !== undefined && pieces[column] !== undefined ? [row, column] : undefined);
+  }
+  function caption(): string {
+    if (!pointed) return "Each row attends to its filled cells. The options do not see each other.";
+    const [row, column] = pointed;
+    const isHidden = hidden.some(({ rows, columns }) => contains(rows, row) && contains(columns, column));
+    const name = (at: number): string => `${visible(pieces[at] ?? "")} (${at})`;
+    return `${name(row)} ${isHidden ? "does not attend" : "attends"} to ${name(column)}`;
+  }
+
+  return (
+    <>
+      <p class="muted caption">{caption()}</p>
+      <svg
+        class="matrix"
+        viewBox={`${-margin} ${-margin} ${size + margin} ${size + margin}`}
+        style={{ maxWidth: `${Math.min(560, 15 * (size + margin))}px` }}
+        role="img"
+        aria-label={`Attention between ${count(size, "token")}, with ${count(hidden.length, "hidden block")}`}
+        onMouseMove={point}
+        onMouseLeave={() => setPointed(undefined)}
+      >
+        <rect class="attended" width={size} height={size} />
+        {hidden.map(({ rows, columns }, index) => (
+          <rect
+            key={index}
+            class="hidden"
+            x={columns.start}
+            y={rows.start}
+            width={columns.end - columns.start}
+            height={rows.end - rows.start}
+          />
+        ))}
+        <path class="grid" d={labels.map((_, at) => `M0 ${at}H${size}M${at} 0V${size}`).join("")} />
+        {labels.flatMap((label, at) => [
+          <text key={`row ${at}`} x={-0.3} y={at + 0.75} text-anchor="end">
+            {label}
+          </text>,
+          <text key={`column ${at}`} transform={`translate(${at + 0.75} -0.3) rotate(-90)`}>
+            {label}
+          </text>,
+        ])}
+        {pointed && <rect class="pointed" x={pointed[1]} y={pointed[0]} width={1} height={1} />}
+      </svg>
+    </>
+  );
+}
