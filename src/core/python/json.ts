@@ -1,6 +1,6 @@
 import { createScanner, ScanError, SyntaxKind } from "jsonc-parser";
 import { quote } from "../text/phrases";
-import type { Value } from "./value";
+import { repr, type Value } from "./value";
 
 const MAX_DEPTH = 200;
 
@@ -84,4 +84,34 @@ export function parseJson(text: string): Value {
   const result = value(0);
   if (next() !== SyntaxKind.EOF) throw unexpected("the end of the record");
   return result;
+}
+
+export interface DumpOptions {
+  readonly ensureAscii: boolean;
+  readonly indent?: string;
+  readonly separators?: readonly string[];
+  readonly sortKeys: boolean;
+}
+
+/** `json.dumps`. */
+export function dumpJson(value: Value, options: DumpOptions, margin = "\n"): string {
+  const { indent, separators = [] } = options;
+  const [comma = indent === undefined ? ", " : ",", colon = ": "] = separators;
+  if (typeof value === "string") {
+    const escaped = JSON.stringify(value);
+    return options.ensureAscii
+      ? escaped.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      : escaped;
+  }
+  if (typeof value === "number" && Number.isFinite(value)) return repr(value);
+  if (value === null || typeof value !== "object") return String(value);
+  const inner = margin + (indent ?? "");
+  const items = Array.isArray(value)
+    ? value.map((item) => dumpJson(item, options, inner))
+    : (options.sortKeys ? [...value].sort(([a], [b]) => (a < b ? -1 : 1)) : [...value]).map(
+        ([key, item]) => dumpJson(key, options) + colon + dumpJson(item, options, inner),
+      );
+  const body =
+    indent === undefined || items.length === 0 ? items.join(comma) : inner + items.join(comma + inner) + margin;
+  return Array.isArray(value) ? `[${body}]` : `{${body}}`;
 }

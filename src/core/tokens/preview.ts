@@ -41,6 +41,8 @@ export type Run =
 export interface SequencePreview {
   readonly name: string;
   readonly summary: Summary;
+  /** What an input that is not padded leaves of its budget. */
+  readonly unused: number;
   readonly tracks: readonly string[];
   /** What its marked tokens are. */
   readonly marking?: string;
@@ -113,8 +115,9 @@ export function previewOf(sequence: Sequence): SequencePreview {
   return {
     name: sequence.name,
     summary: summarize(sequence),
+    unused: sequence.budget === Infinity ? 0 : Math.max(0, sequence.budget - tokens.length),
     tracks: Object.keys(sequence.tracks),
-    marking: marked?.title,
+    marking: marked?.flags.includes(1) ? marked.title : undefined,
     runs,
   };
 }

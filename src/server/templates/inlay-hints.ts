@@ -21,7 +21,7 @@ export function inlayHints({ input, placement }: CurrentRecord): InlayHint[] {
       const name = part.source.end > part.source.start ? "" : `{${part.name}} `;
       const value = parts.length > 1 ? `× ${number(parts.length)}` : `= ${valueOf(sequence, part, kept)}`;
       const label = visible(`${name}${value} · ${count(kept.length, "token")}`);
-      return { position: placement.rangeOf(part.source).end, label, paddingLeft: true, paddingRight: name !== "" };
+      return { position: placement.rangeOf(part.source).end, label, paddingLeft: true, paddingRight: true };
     });
   });
 }

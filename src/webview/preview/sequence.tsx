@@ -81,6 +81,7 @@ export function SequenceView({ sequence, look, onToggle, onReveal }: SequencePro
         {[...shares].map(([key, { tone, tokens }]) => (
           <span key={key} class={tone} style={{ flexGrow: tokens }} />
         ))}
+        {sequence.unused > 0 && <span class="unused" style={{ flexGrow: sequence.unused }} />}
       </div>
       <ul class="legend">
         {[...shares].map(([key, { tone, from, tokens }]) => (

@@ -23,8 +23,18 @@ test("intent: the preview draws the label trie, and names the model", async ({ e
   const page = await preview(editor, "cards.lwprompt");
   const trie = page.getByRole("region", { name: "label trie" });
   await expect(trie.locator(":scope > ul > li")).toHaveCount(3);
-  await expect(trie.locator(".leaf")).toHaveText(["card", "card_arrival", "card_lost", "card_lost_abroad", "delivery", "refund"]);
-  await expect(page.getByRole("region", { name: "golden labels" }).locator("dd")).toHaveText(["card_arrival", "delivery"]);
+  await expect(trie.locator(".leaf")).toHaveText([
+    "card",
+    "card_arrival",
+    "card_lost",
+    "card_lost_abroad",
+    "delivery",
+    "refund",
+  ]);
+  await expect(page.getByRole("region", { name: "golden labels" }).locator("dd")).toHaveText([
+    "card_arrival",
+    "delivery",
+  ]);
   await expect(page.getByRole("region", { name: "names" })).toContainText("flan-t5-small_all_ep3_dt0_predicted");
   await trie.scrollIntoViewIfNeeded();
   await editor.screenshots("trie");
@@ -36,7 +46,7 @@ test("cloze: tracks show under the tokens, a token leads to its block, and masks
   const mask = page.locator(".token.marked");
   await expect(mask).toHaveText(/\[MASK\]\s*1/);
   await mask.click();
-  await expect(editor.page.locator('[id="status.editor.selection"]')).toContainText("Ln 13, Col 81 (31 selected)");
+  await expect(editor.page.locator('[id="status.editor.selection"]')).toContainText("Ln 13, Col 69 (8 selected)");
 
   await editor.lens("Fill Masks").click();
   const labels = page.getByRole("table", { name: "Labels" });
@@ -74,7 +84,9 @@ test("chat: the assistant's tokens are marked", async ({ editor }) => {
   const page = await preview(editor, "chat.lwprompt");
   await expect
     .poll(async () => (await page.locator(".token.marked").allTextContents()).join(""))
-    .toBe("Resting lets the gluten relax and the yeast work.<|im_end|>About an hour, or until it has doubled.<|im_end|>");
+    .toBe(
+      "Resting lets the gluten relax and the yeast work.<|im_end|>About an hour, or until it has doubled.<|im_end|>",
+    );
   await expect(editor.page.locator(".view-lines")).toContainText(/\{assistant\}\s×\s2\s·\s\d+\stokens/);
   await editor.screenshots("chat");
 });

@@ -2,9 +2,14 @@ import { expect, test } from "./editor.mjs";
 
 test("the report counts the rows, sets a length that fits, and leads to the worst row", async ({ editor }) => {
   const words = (index) => 5 + ((index * index * 7) % 23) + ((index * 13) % 17) + (index % 9 === 0 ? index >> 2 : 0);
-  const rows = Array.from({ length: 199 }, (_, index) => JSON.stringify({ query: `Note ${index}:${" word".repeat(words(index))}` }));
+  const rows = Array.from({ length: 199 }, (_, index) =>
+    JSON.stringify({ query: `Note ${index}:${" word".repeat(words(index))}` }),
+  );
   editor.write("notes.jsonl", `${rows.join("\n")}\n{"other": 1}\n`);
-  editor.write("notes.lwprompt", "---\nkind: query\ntokenizer: openai-community/gpt2\ndata: notes.jsonl\nlength: 40\npad_side: left\n---\n{query}\nGist:");
+  editor.write(
+    "notes.lwprompt",
+    "---\nkind: query\ntokenizer: openai-community/gpt2\ndata: notes.jsonl\nlength: 40\npad_side: left\n---\n{query}\nGist:",
+  );
   await editor.open("notes.lwprompt");
   await editor.lens(/200 rows: \d\d cut, 1 fails/).click();
   const page = editor.webview;

@@ -2,6 +2,7 @@
 
 import { Environment, Interpreter, parse, Template, tokenize } from "@huggingface/jinja";
 import { messageOf } from "../../problems";
+import { dumpJson } from "../../python/json";
 import { str, type Value } from "../../python/value";
 import { MAX_RECORD_LENGTH } from "../../text/lines";
 import { number } from "../../text/phrases";
@@ -17,6 +18,16 @@ export class JinjaTooSlow extends JinjaError {}
 export type Program = ReturnType<typeof parse>;
 type Statement = Parameters<Interpreter["evaluate"]>[0];
 type RuntimeValue = ReturnType<Interpreter["evaluate"]>;
+
+/** What is read of the library's node, whose type it does not export. */
+type FilterExpression = NonNullable<Statement> & {
+  operand: Statement;
+  filter: {
+    value?: string;
+    callee?: { value?: string };
+    args?: (Statement & { key?: { value: string }; value: Statement })[];
+  };
+};
 
 const STATEMENTS = new Set([
   "If",
@@ -95,7 +106,7 @@ class LimitedInterpreter extends Interpreter {
   override evaluate(statement: Statement, environment: Environment): RuntimeValue {
     if (Date.now() > this.deadline)
       throw new JinjaTooSlow(`it ran for longer than the limit of ${TIME_LIMIT_MS / 1000} seconds`);
-    const result = super.evaluate(statement, environment);
+    const result = this.pythonFilter(statement, environment) ?? super.evaluate(statement, environment);
     const { value, type } = result;
     if (
       (typeof value === "string" && value.length > MAX_RECORD_LENGTH) ||
@@ -105,6 +116,32 @@ class LimitedInterpreter extends Interpreter {
     // The library prints `true`, JSON and nothing where Python prints `True`, a `repr` and `None`.
     const isPrinted = statement && printed.has(statement) && type !== "StringValue" && type !== "UndefinedValue";
     return isPrinted ? make.string(str(fromRuntime(result))) : result;
+  }
+
+  /** The library's `tojson` and `string` write `1` for `1.0`, and JSON for a `repr`. */
+  private pythonFilter(statement: Statement, environment: Environment): RuntimeValue | undefined {
+    if (statement?.type !== "FilterExpression") return undefined;
+    const { operand, filter } = statement as FilterExpression;
+    const name = filter.callee?.value ?? filter.value;
+    if (name !== "tojson" && name !== "string") return undefined;
+    const subject = this.evaluate(operand, environment);
+    if (name === "string") return make.string(subject.type === "UndefinedValue" ? "" : str(fromRuntime(subject)));
+    if (subject.type === "UndefinedValue") throw new JinjaError("`tojson` is given something that is not defined");
+    const [ensureAscii, indent, separators, sortKeys] = ["ensure_ascii", "indent", "separators", "sort_keys"].map(
+      (option, index) => {
+        const given = filter.args?.find(({ key }, at) => (key ? key.value === option : at === index));
+        return given && fromRuntime(this.evaluate(given.key ? given.value : given, environment));
+      },
+    );
+    return make.string(
+      dumpJson(fromRuntime(subject), {
+        ensureAscii: Boolean(ensureAscii),
+        indent:
+          typeof indent === "bigint" ? " ".repeat(Number(indent)) : typeof indent === "string" ? indent : undefined,
+        separators: Array.isArray(separators) ? separators.map(str) : undefined,
+        sortKeys: Boolean(sortKeys),
+      }),
+    );
   }
 }
 

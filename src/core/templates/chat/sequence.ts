@@ -91,7 +91,7 @@ export async function chatSequence(
     tokens: kept,
     dropped,
     tracks: { assistant_mask: mask },
-    marked: { title: "the assistant's", flags: mask },
+    marked: { title: "in the assistant mask", flags: mask },
   };
   const controls = controlTokenWarnings(tokenizer, sequence)
     .slice(0, 1)
