@@ -1,38 +1,21 @@
 // The language server's latency in a 20 MB tag file, beside that in a small one, as a client sees it over IPC.
 
-import { fork } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-languageserver/node";
-import { root } from "../scripts/lib/project.mjs";
+import { startServer, summary, timed } from "./client.mjs";
 import { repeated, scratch, shared, whole, withRareWord } from "./measure.mjs";
 
 const SAMPLES = 200;
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-function summary(times) {
-  const at = (share) => times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1].toFixed(1);
-  return `median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`;
-}
 
 async function measure(lineCount) {
   const path = repeated("dev.gector", lineCount, withRareWord);
   const text = readFileSync(path, "utf8");
   const lines = text.split("\n");
   const textDocument = { uri: pathToFileURL(path).href };
-  const server = fork(join(root, "dist", "server.js"), ["--node-ipc"]);
-  const connection = createMessageConnection(new IPCMessageReader(server), new IPCMessageWriter(server));
+  const { connection, stop } = await startServer();
   let onDiagnostics;
   const diagnostics = (wanted) => new Promise((resolve) => (onDiagnostics = (found) => wanted(found) && resolve()));
   connection.onNotification("textDocument/publishDiagnostics", (params) => onDiagnostics?.(params.diagnostics));
-  connection.listen();
-  await connection.sendRequest("initialize", { processId: process.pid, rootUri: null, capabilities: {} });
 
   const lineAt = (sample) => (sample * 7919) % lineCount;
   /** On a tag and on a word by turns. Its text says whether the file is still being read. */
@@ -84,8 +67,7 @@ async function measure(lineCount) {
     for (let sample = 0; sample < SAMPLES; sample++) times.push(await timed(() => work(sample)));
     console.log(`  ${name}: ${summary(times)}`);
   }
-  connection.dispose();
-  server.kill();
+  stop();
 }
 
 writeFileSync(scratch("labelwright.json"), JSON.stringify({ vocab: shared("data/gector/vocab/labels.txt") }));

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Span } from "../core/text/span";
-import { LANGUAGES } from "../protocol/server";
+import { LANGUAGES, type Preview } from "../protocol/server";
 import type { PreviewRequest, PreviewState } from "../protocol/webview";
 import { documentFor, reveal, type Target } from "./commands";
 import { isOurs, type LanguageServer } from "./language-server";
@@ -39,7 +39,7 @@ export class PreviewPanel {
   async fillMasks(target: Target): Promise<void> {
     const document = await documentFor(target, [LANGUAGES.template], "a template of kind cloze");
     await this.open(document.uri);
-    this.filler.start(document, this.state?.preview?.row?.number ?? 1);
+    this.filler.start(document, this.state?.preview?.row?.number ?? 1, idsOf(this.state?.preview));
   }
 
   private create(): Page<PreviewState, PreviewRequest> {
@@ -110,11 +110,16 @@ export class PreviewPanel {
     const file = basename(uri.path);
     this.page.panel.title = `Preview ${file}`;
     this.state = { file, preview };
-    if (preview?.row) this.filler.follow(preview.row.number);
+    if (!preview) this.filler.stop();
+    else if (preview.row) this.filler.follow(preview.row.number, idsOf(preview));
     this.show();
   }
 
   private show(): void {
     if (this.state) this.page?.show({ ...this.state, cursor: this.cursor, filling: this.filler.state });
   }
+}
+
+function idsOf(preview: Preview | undefined): string {
+  return preview?.sequences.flatMap(({ runs }) => runs.map((run) => (run.type === "token" ? run.id : ""))).join() ?? "";
 }

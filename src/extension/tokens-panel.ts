@@ -68,10 +68,11 @@ export class TokensPanel {
     selection.tokenizer = tokenizer;
     const preview = await this.server.ask("labelwright/tokens", {
       file: fileOf(selection.document),
+      template: selection.document.uri.toString(),
       text: selection.text,
       tokenizer,
     });
-    if (this.selection === selection) this.show(preview);
+    if (this.selection === selection && selection.tokenizer === tokenizer) this.show(preview);
   }
 
   private show(preview: Preview | undefined): void {

@@ -95,7 +95,11 @@ export interface Requests {
   "labelwright/preview": { params: { uri: string; line: number }; result: Preview };
   /** Where a token's source stands. */
   "labelwright/locate": { params: { uri: string; line: number; span: Span }; result: Range };
-  "labelwright/tokens": { params: { file: string; text: string; tokenizer: string }; result: Preview };
+  /** Where `template` is an open template with this tokenizer, its added tokens count. */
+  "labelwright/tokens": {
+    params: { file: string; template: string; text: string; tokenizer: string };
+    result: Preview;
+  };
   "labelwright/sample": { params: { uri: string; ids: string }; result: Preview };
   /** Answers at once with the rows read so far, and has the rest read. */
   "labelwright/report": { params: { uri: string }; result: ReportStatus };

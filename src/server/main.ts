@@ -95,7 +95,7 @@ answer(connection, "labelwright/locate", ({ uri, line, span }) =>
     ?.recordAt(line)
     .then(({ placement }) => placement.rangeOf(span)),
 );
-answer(connection, "labelwright/tokens", (params) => textPreview(documents.resources, params));
+answer(connection, "labelwright/tokens", (params) => textPreview(documents, params));
 answer(connection, "labelwright/sample", ({ uri, ids }) =>
   documents
     .template(uri)

@@ -6,7 +6,7 @@ import { plainInput } from "../core/tokens/plain";
 import { previewOf } from "../core/tokens/preview";
 import type { Preview, Requests } from "../protocol/server";
 import type { CurrentRecord } from "./document";
-import type { Resources } from "./resources";
+import type { Documents } from "./documents";
 import type { TemplateRecord } from "./templates/template-file";
 
 const NOWHERE = { start: 0, end: 0 };
@@ -32,12 +32,14 @@ function shown({ sequences, figures, problems }: ModelInput): Pick<Preview, "seq
 
 /** Any text, with a tokenizer that is named relative to `file`. */
 export async function textPreview(
-  resources: Resources,
-  { file, text, tokenizer }: Requests["labelwright/tokens"]["params"],
+  documents: Documents,
+  { file, template, text, tokenizer }: Requests["labelwright/tokens"]["params"],
 ): Promise<Preview> {
+  const record = await documents.template(template)?.recordAt();
+  const own = record?.tokenizer === tokenizer ? record.template.tokenizer : undefined;
   const input = await orRefused(() =>
     located("tokenizer-unavailable", NOWHERE, async () =>
-      plainInput(await resources.tokenizer(tokenizer, dirname(file), {}), text),
+      plainInput(own ?? (await documents.resources.tokenizer(tokenizer, dirname(file), {})), text),
     ),
   );
   return preview({ title: "Tokens", tokenizer, input });

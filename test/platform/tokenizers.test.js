@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openModelFiles } from "../../src/platform/hub/model-files";
 import { folderWith } from "../support/project";
-import { BERT, downloads, GPT2, ROBERTA, T5, tokenizer } from "../support/tokenizers";
+import { BERT, downloads, GPT2, ROBERTA, SMOLLM, T5, tokenizer } from "../support/tokenizers";
 
 const TEXTS = ["Naïve café ﬁsh  😀 日本語\n", " it's </s> <extra_id_0> [MASK] <|endoftext|> <s>", ""];
 
@@ -21,6 +22,8 @@ test.each([
   const [whole, partial] = [await tokenizer(name), await tokenizer(await folderFrom(name, files))];
   expect(await partial.encodeIds(TEXTS)).toEqual(await whole.encodeIds(TEXTS));
   expect([partial.frame, partial.padId]).toEqual([whole.frame, whole.padId]);
+  const [ids] = await whole.encodeIds(["Naïve cafés, unsalted"]);
+  expect(await partial.decode(ids)).toBe(await whole.decode(ids));
 });
 
 test("truncation and padding that were saved with a tokenizer are switched off", async () => {
@@ -42,3 +45,27 @@ test("a folder with no tokenizer, or a damaged one, says so", async () => {
   await expect(tokenizer(folderWith({ "tokenizer.json": '{"model' }))).rejects.toThrow("tokenizer.json is damaged");
   await expect(tokenizer(folderWith({ "tokenizer.json": '{"model": {}}' }))).rejects.toThrow("cannot be loaded");
 });
+
+const PIECES = [
+  ..."aZ7 .,'\n\t\u00a0\u0085\u00a8\u0301\u200b\u3000▁😀日é",
+  "  ",
+  " the",
+  "'re",
+  "ﬁ",
+  "<mask>",
+  "</s>",
+  "[SEP]",
+  "<|endoftext|>",
+];
+
+test.each([GPT2, ROBERTA, BERT, T5, SMOLLM, "FacebookAI/xlm-roberta-base"])(
+  "remembered words give the ids of the whole text: %s",
+  async (name) => {
+    const loaded = await tokenizer(name);
+    const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 30, size: "max" }).map((pieces) => pieces.join(""));
+    const property = fc.asyncProperty(texts, async (text) => {
+      expect((await loaded.encode(text)).ids).toEqual((await loaded.encodeIds([text]))[0]);
+    });
+    await fc.assert(property, { seed: 4, numRuns: Number(process.env.RUNS ?? 500) });
+  },
+);

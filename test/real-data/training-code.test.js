@@ -3,16 +3,21 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import digests from "../fixtures/digests.json";
+import { expectPyTorchFillings } from "../support/fill";
 import { labelwright } from "../support/project";
 import { shared } from "./shared";
 
-test.each(digests)("$command", async ({ command, keys, records: count, sha256 }) => {
+const valueAt = (record, path) => path.split(".").reduce((value, key) => value?.[key], record);
+
+test.each(digests)("$command", async ({ command, keys, records: count, exit = 0, sha256 }) => {
   const { records, code } = await labelwright(command.split(" "), { cwd: shared(".") });
-  const text = records.map((record) => `${JSON.stringify(keys.map((key) => record[key]))}\n`).join("");
-  expect([code, records.length, createHash("sha256").update(text).digest("hex")]).toEqual([0, count, sha256]);
+  const text = records.map((record) => `${JSON.stringify(keys.map((key) => valueAt(record, key)))}\n`).join("");
+  expect([code, records.length, createHash("sha256").update(text).digest("hex")]).toEqual([exit, count, sha256]);
 });
 
 test("BANKING77's label list leaves no room for a query, and classify says so", async () => {
   const result = await labelwright(["classify", shared("templates/banking77.lwprompt")]);
   expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("would never see the query") });
 });
+
+test("roberta-base fills masks as in PyTorch", () => expectPyTorchFillings("roberta"));

@@ -49,9 +49,10 @@ export function labelwright(args, { cwd, env, input = "" } = {}) {
 
 /** Our records reduced to what the training code gives: its keys, and `error: true` for any error. */
 export function asTrainingCode(records, expected) {
-  return records.map((record, index) =>
-    Object.fromEntries(
-      Object.keys(expected[index] ?? record).map((key) => [key, key === "error" ? Boolean(record.error) : record[key]]),
-    ),
-  );
+  const reduced = (value, model, key) => {
+    if (key === "error") return Boolean(value);
+    if (!value || model?.constructor !== Object) return value;
+    return Object.fromEntries(Object.keys(model).map((name) => [name, reduced(value[name], model[name], name)]));
+  };
+  return records.map((record, index) => reduced(record, expected[index]));
 }

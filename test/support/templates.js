@@ -8,18 +8,38 @@ export async function* chunksOf(...chunks) {
   yield* chunks;
 }
 
-/** Compiles a template whose `data` is `rows.jsonl`, and renders its first row. Problems come with the text they mark. */
-export async function renderFirst(text, rows, files = {}) {
-  const table = new Table("rows.jsonl", () =>
-    readRows(chunksOf(rows.map((row) => JSON.stringify(row)).join("\n")), "rows.jsonl"),
-  );
+/** Compiles a template whose `data` is `rows.jsonl`. A row is an object, or a line of JSON. */
+export async function compileWith(text, rows, files = {}, options = {}) {
+  const lines = rows.map((row) => (typeof row === "string" ? row : JSON.stringify(row)));
+  const table = new Table("rows.jsonl", () => readRows(chunksOf(lines.join("\n")), "rows.jsonl"));
   const readText = async (path) => files[path] ?? Promise.reject(new Failure(`Cannot read ${path}.`));
-  const template = await compileTemplate(text, { tokenizer, table: async () => table, readText });
-  const input = template.recipe && (await processRow(template, await table.row(1), template.recipe.render));
+  const host = { tokenizer, table: async () => table, readText };
+  const template = await compileTemplate(text, host, options);
+  const render = async (number) =>
+    template.recipe && processRow(template, await table.row(number), template.recipe.render);
+  return { template, host, render };
+}
+
+/** Problems come with the text that they mark. `fixed` gives the template after the fix for a code. */
+export async function renderFirst(text, rows, files, options) {
+  const { template, render } = await compileWith(text, rows, files, options);
+  const input = await render(1);
   const problems = [...template.problems, ...(input?.problems ?? [])];
   return {
     template,
     input,
     problems: problems.map(({ code, span, message }) => [code, text.slice(span.start, span.end), message]),
+    fixed: (code) => applyEdits(text, problems.find((found) => found.code === code).fix.edits),
   };
 }
+
+export const applyEdits = (text, edits) =>
+  edits.reduceRight(
+    (edited, { span, text: replacement }) => edited.slice(0, span.start) + replacement + edited.slice(span.end),
+    text,
+  );
+
+export const templateOf =
+  (kind, tokenizerName) =>
+  (settings, body = "") =>
+    `---\nkind: ${kind}\ntokenizer: ${tokenizerName}\ndata: rows.jsonl\n${settings}\n---\n${body}`;

@@ -5,6 +5,7 @@ export const GPT2 = "openai-community/gpt2";
 export const ROBERTA = "FacebookAI/roberta-base";
 export const BERT = "google-bert/bert-base-cased";
 export const T5 = "google/flan-t5-small";
+export const SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 export const downloads = { begin: async () => ({ advance() {}, end() {} }) };
 

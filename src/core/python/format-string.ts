@@ -118,6 +118,11 @@ function closingBrace(text: string, open: number): number | undefined {
   return undefined;
 }
 
+/** A format string cannot name every column. */
+export function isFieldName(name: string): boolean {
+  return !/^\d*$|[.[!:{}]/.test(name);
+}
+
 /** Every field, those inside format specifications included. */
 export function fieldsOf(parts: FormatString): Field[] {
   return parts.flatMap((part) => (part.kind === "field" ? [part, ...fieldsOf(part.spec)] : []));

@@ -6,6 +6,7 @@ import { didYouMean, nearest, quote, quoteAll } from "../text/phrases";
 import type { Span } from "../text/span";
 import { orRefused, refused, type ModelInput } from "../tokens/model-input";
 import type { Tokenizer, TokenizerOptions } from "../tokens/tokenizer";
+import { foreignTokenWarnings } from "./control-tokens";
 import { tokenizerKey } from "./edit";
 import { TemplateSource } from "./front-matter";
 import { readSettings, type CommonSettings } from "./keys";
@@ -33,6 +34,8 @@ export interface Template {
   readonly problems: readonly Problem[];
   readonly source?: TemplateSource;
   readonly settings?: CommonSettings;
+  /** With the tokens that the template adds. */
+  readonly tokenizer?: Tokenizer;
 }
 
 /** Never fails on the template's account: whatever is wrong with it or with what it names is in `problems`. */
@@ -58,9 +61,18 @@ export async function compileTemplate(
     );
     problems.push(...read.problems);
     settings = read.settings as CommonSettings | undefined;
-    const recipe =
-      settings && (await kind.compile(settings, { ...contextFor(source, settings, host, problems), measuresUncut }));
-    return { recipe, problems, source, settings };
+    if (!settings) return { problems, source };
+    let tokenizer: Tokenizer | undefined;
+    const remembering: TemplateHost = {
+      ...host,
+      tokenizer: async (...which) => (tokenizer = await host.tokenizer(...which)),
+    };
+    const recipe = await kind.compile(settings, {
+      ...contextFor(source, settings, remembering, problems),
+      measuresUncut,
+    });
+    if (tokenizer) problems.push(...foreignTokenWarnings(tokenizer, source.body));
+    return { recipe, problems, source, settings, tokenizer };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { problems: [...problems, error.problem], source, settings };

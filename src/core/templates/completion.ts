@@ -1,10 +1,13 @@
-import { stringify } from "yaml";
 import { TOKENIZERS } from "../models";
+import { yamlOf } from "./edit";
 import { completeField } from "./fill";
 import { keysOf, type Key } from "./keys";
 import type { Completions, Suggestion } from "./kind";
 import { KINDS } from "./kinds";
 import { holdsFormat, namesColumn, type Outline, type SettingLine } from "./outline";
+
+/** How much of a line before the cursor is read. */
+const MOST_CONTEXT = 300;
 
 export interface Surroundings {
   columns(): Promise<readonly string[]>;
@@ -12,28 +15,30 @@ export interface Surroundings {
   paths(typed: string): Promise<readonly string[]>;
 }
 
-/** `before` is the text of line `line` up to the cursor. */
+/** `text` is that of the cursor's line. */
 export async function complete(
   outline: Outline,
-  line: number,
-  before: string,
+  text: string,
+  { line, character }: { line: number; character: number },
   around: Surroundings,
 ): Promise<Completions | undefined> {
-  if (line >= outline.bodyLine) return outline.kind?.complete(before, await around.columns());
+  const before = text.slice(0, character);
+  if (line >= outline.bodyLine) return outline.kind?.complete(before.slice(-MOST_CONTEXT), await around.columns());
   const setting = outline.settings.get(line);
   if (!setting || before.length < setting.keyStart) return undefined;
   if (setting.valueStart === undefined)
     return { typed: before.length - setting.keyStart, suggestions: keySuggestions(outline, setting) };
   if (before.length < setting.valueStart) return undefined;
   if (holdsFormat(setting)) return completeField(before, await around.columns());
-  const typed = before.slice(setting.valueStart);
-  const suggestions = await valueSuggestions(outline, setting, typed, around);
-  const gap = before.endsWith(":") ? " " : "";
-  const written = ({ label }: Suggestion): string =>
-    /^(true|false)$/.test(label) ? label : stringify(label, { lineWidth: 0 }).trimEnd();
+  const typed = before.slice(setting.valueStart).trimStart();
+  if (/(^|\s)#/.test(typed)) return undefined;
+  const suggestions = await valueSuggestions(outline, setting, typed.replace(/^["']/, ""), around);
+  const [lead, trail] = [before.endsWith(":") ? " " : "", text[character] === "#" ? " " : ""];
+  const written = (label: string): string => (/^(true|false)$/.test(label) ? label : yamlOf(label));
   return {
     typed: typed.length,
-    suggestions: suggestions.map((own) => ({ ...own, snippet: gap + written(own).replace(/[\\$}]/g, "\\$&") })),
+    rest: /^(?:(?!\s*#)\s?\S+)*/,
+    suggestions: suggestions.map((own) => ({ ...own, text: lead + written(own.label) + trail })),
   };
 }
 
@@ -41,7 +46,7 @@ function keySuggestions({ kind, settings }: Outline, setting: SettingLine): Sugg
   if (!kind)
     return setting.path.length > 1
       ? []
-      : [{ label: "kind", snippet: "kind: ", help: "How a row becomes tokens.", isOpen: true }];
+      : [{ label: "kind", text: "kind: ", help: "How a row becomes tokens.", isOpen: true }];
   const taken = new Set(
     [...settings.values()].flatMap(({ path, valueStart }) => (valueStart === undefined ? [] : path.join("."))),
   );
@@ -49,13 +54,13 @@ function keySuggestions({ kind, settings }: Outline, setting: SettingLine): Sugg
   const keys = keysOf(kind.schema).filter(
     ({ path }) => path.slice(0, -1).join(".") === group && !taken.has(path.join(".")),
   );
-  // A kind's own keys come after the common ones, and are the likelier to be wanted.
+  // The keys that change the tokenizer are the least often wanted.
   const rank = ({ isRequired, path }: Key): number => (isRequired ? 0 : /token|^model$/.test(path.join()) ? 2 : 1);
   return keys
     .sort((a, b) => rank(a) - rank(b))
     .map(({ path, isGroup }) => ({
       label: path.at(-1) ?? "",
-      snippet: `${path.at(-1)}:${isGroup ? "\n  " : " "}`,
+      text: `${path.at(-1)}:${isGroup ? "\n  " : " "}`,
       help: kind.help[path.join(".")],
       isOpen: true,
     }));

@@ -1,6 +1,7 @@
 // Special tokens that stand where they were not meant to.
 
-import { problem, Refusal, type Problem } from "../problems";
+import { groupBy } from "../group";
+import { problem, Refusal, respelling, type Problem } from "../problems";
 import { quote } from "../text/phrases";
 import { shift, textOf, type Span } from "../text/span";
 import type { Sequence, Token } from "../tokens/model-input";
@@ -74,6 +75,25 @@ export function framingWarnings(
     problems.push(doubled({ start, end: start + first.length }, first, "start"));
   if (last && body.text.endsWith(last, end)) problems.push(doubled({ start: end - last.length, end }, last, "end"));
   return problems;
+}
+
+const LOOKS_SPECIAL =
+  /\[(?:MASK|CLS|SEP|PAD)\]|<\/?s>|<(?:mask|pad|sep|cls|bos|eos|extra_id_\d+|(?:start|end)_of_\w{1,20})>|<\|\w{1,30}\|>/g;
+
+/** Another tokenizer's special tokens in a body, each once. */
+export function foreignTokenWarnings(tokenizer: Tokenizer, body: LocatedText): Problem[] {
+  const foreign = [...body.text.matchAll(LOOKS_SPECIAL)].filter(([piece]) => tokenizer.idOf(piece) === undefined);
+  return [...groupBy(foreign, ([piece]) => piece)].map(([piece, [first]]) => {
+    const span = body.locate({ start: first?.index ?? 0, end: (first?.index ?? 0) + piece.length });
+    const own = /mask/i.test(piece) ? tokenizer.roles.mask_token?.text : undefined;
+    const advice = own ? `Its mask is ${quote(own)}.` : "If it is to be one, add it to `special_tokens`.";
+    return problem(
+      "not-a-special-token",
+      span,
+      `${quote(piece)} is no token of ${tokenizer.name}, and is split like any text. ${advice}`,
+      respelling(span, own),
+    );
+  });
 }
 
 export function padIsEndWarning(tokenizer: Tokenizer, source: TemplateSource, otherEndId?: number): Problem[] {

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import type { Edit, Fix } from "../problems";
-import { quote } from "../text/phrases";
+import { nearest, quote } from "../text/phrases";
 import type { TemplateSource } from "./front-matter";
 
 /** The key that names the tokenizer. */
@@ -8,18 +8,19 @@ export function tokenizerKey(settings: { tokenizer?: unknown; model?: unknown })
   return settings.tokenizer === undefined && settings.model !== undefined ? "model" : "tokenizer";
 }
 
-/** The edit that gives a setting a value, and changes nothing else. A key inside a group must be there already. */
+export function yamlOf(value: string | number | boolean): string {
+  return stringify(value, { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trimEnd();
+}
+
 export function settingEdit(source: TemplateSource, path: readonly string[], value: string | number | boolean): Edit {
-  const text = stringify(value, { lineWidth: 0, blockQuote: false }).trimEnd();
-  const current = path.reduce<unknown>(
-    (group, key) => (group as Record<string, unknown> | undefined)?.[key],
-    source.values,
-  );
-  if (current !== undefined) return { span: source.valueSpan(path), text };
-  const line = `${path.join(".")}: ${text}`;
-  const unset = new RegExp(`^${path.join(".")}:.*`, "m").exec(source.text.slice(0, source.closing.start));
-  if (unset) return { span: { start: unset.index, end: unset.index + unset[0].length }, text: line };
-  return { span: { start: source.closing.start, end: source.closing.start }, text: `${line}\n` };
+  return source.edit(path, yamlOf(value));
+}
+
+/** For a setting that names a column which the rows do not have. Nothing where the name comes from elsewhere. */
+export function columnFix(source: TemplateSource, key: string, columns: Iterable<string>): Fix | undefined {
+  const written = source.values[key];
+  const meant = typeof written === "string" ? nearest(written, columns) : undefined;
+  return meant === undefined ? undefined : settingFix(source, [key], meant);
 }
 
 export function settingFix(source: TemplateSource, path: readonly string[], value: string | number | boolean): Fix {

@@ -1,7 +1,7 @@
 // Fills a format string with a row, and keeps track of which text came from where.
 
 import { problem, Refusal, respelling, type Problem } from "../problems";
-import { DOUBLE, fieldsOf, formatField, type Field, type FormatString } from "../python/format-string";
+import { DOUBLE, fieldsOf, formatField, isFieldName, type Field, type FormatString } from "../python/format-string";
 import { FormatError, type Value } from "../python/value";
 import { findColumn, noSuchColumn, type Cells } from "../tables/row";
 import { nearest, quote } from "../text/phrases";
@@ -17,7 +17,8 @@ export function columnFor(cells: Cells, name: string, span: Span, written?: Part
   // `{"ok":1}` is a valid field, but is hardly meant as one.
   if (written?.asText && /^\s*["']/.test(name))
     throw new Refusal("missing-field", span, `${message} ${DOUBLE}`, written.asText());
-  const fix = written?.name && respelling(written.name, nearest(name, cells.keys()));
+  const writable = [...cells.keys()].filter((other) => isFieldName(other) && !/['"\\]/.test(other));
+  const fix = written?.name && respelling(written.name, nearest(name, writable));
   throw new Refusal("missing-field", span, message, fix);
 }
 
@@ -66,7 +67,7 @@ export function listAsTextWarning(name: string, span: Span, consequence: string)
 
 /** The fields that can follow an opening brace. */
 export function completeField(before: string, columns: readonly string[]): Completions | undefined {
-  const [, braces = "", typed = ""] = /(\{+)([^{}[!:]*)$/.exec(before) ?? [];
+  const [, braces = "", typed = ""] = /(?<!\{)(\{+)([^{}[!:]*)$/.exec(before) ?? [];
   if (braces.length % 2 === 0) return undefined;
-  return { typed: typed.length, suggestions: columns.map((label) => ({ label, isColumn: true })) };
+  return { typed: typed.length, suggestions: columns.filter(isFieldName).map((label) => ({ label, isColumn: true })) };
 }

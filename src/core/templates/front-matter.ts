@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, Scalar, type Document } from "yaml";
-import { Refusal } from "../problems";
+import { Refusal, type Edit } from "../problems";
 import type { Locate } from "../python/format-string";
 import { firstIndex, shift, textOf, type Span } from "../text/span";
 
@@ -61,6 +61,24 @@ export class TemplateSource {
   valueSpan(path: Path): Span {
     const span = this.spanOf(this.yaml.getIn(path, true));
     return span && span.end > span.start ? span : this.keySpan(path);
+  }
+
+  /** The edit that puts YAML text at `path`, whose group must be there, and changes nothing else. */
+  edit(path: Path, value: string): Edit {
+    const group = this.yaml.getIn(path.slice(0, -1), true);
+    const map = isMap(group) ? group : undefined;
+    const pair = map?.items.find(({ key }) => isScalar(key) && key.value === path.at(-1));
+    const [key, written] = [this.spanOf(pair?.key), this.spanOf(pair?.value)];
+    const insert = (at: number, text: string): Edit => ({ span: { start: at, end: at }, text });
+    // A block scalar's span takes in its last line break.
+    if (written && written.end > written.start)
+      return { span: { ...written, end: written.start + textOf(this.text, written).trimEnd().length }, text: value };
+    if (key) return insert(this.text.indexOf(":", key.end) + 1, ` ${value}`);
+    const line = `${String(path.at(-1))}: ${value}`;
+    const { start, end } = this.spanOf(map) ?? this.closing;
+    if (map?.flow) return insert(start + 1, `${line}, `);
+    const indent = this.text.slice(this.text.lastIndexOf("\n", start) + 1, start).replace(/[^ ]/g, "");
+    return insert(path.length > 1 ? end : this.closing.start, `${indent}${line}\n`);
   }
 
   keySpan(path: Path): Span {

@@ -48,8 +48,10 @@ export interface KindContext {
 
 export interface Suggestion {
   readonly label: string;
-  /** In the editor's snippet syntax; by default, the label. */
-  readonly snippet?: string;
+  /** What is written; by default, the label. */
+  readonly text?: string;
+  /** Whether `text` has placeholders, in the editor's snippet syntax. */
+  readonly isSnippet?: boolean;
   readonly help?: string;
   readonly isColumn?: boolean;
   /** Whether something more is to be chosen after it. */
@@ -59,6 +61,8 @@ export interface Suggestion {
 /** What may replace the last `typed` characters. */
 export interface Completions {
   readonly typed: number;
+  /** What is replaced after the cursor: by default, the rest of the word. */
+  readonly rest?: RegExp;
   readonly suggestions: readonly Suggestion[];
 }
 

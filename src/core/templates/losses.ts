@@ -48,18 +48,36 @@ export function lossWarnings(tokenizer: Tokenizer, sequence: Sequence): Problem[
 }
 
 /** All the written text between two fields: the same place for every row, however much of it each one loses. */
-function stretchAround({ parts, text }: Sequence, part: Part): { text: string; source: Span } {
-  const index = parts.indexOf(part);
-  const isOutside = ({ kind, source }: Part): boolean => kind !== "template" || source.end === source.start;
-  const first = parts.findLastIndex((other, at) => at < index && isOutside(other)) + 1;
-  const end = parts.findIndex((other, at) => at > index && isOutside(other));
-  const words = parts.slice(first, end < 0 ? undefined : end).filter(({ span }) => /\S/.test(textOf(text, span)));
+function stretchAround({ parts, text, dropped }: Sequence, part: Part): { text: string; source: Span } {
+  // A part that was cut before the text was tokenized is in no sequence.
+  const gone = new Map(
+    dropped.filter(({ part: { span } }) => span.end === span.start).map((cut) => [cut.part, cut.text]),
+  );
+  const all = [...parts.filter((own) => own.kind !== "template" || own.source.end > own.source.start), ...gone.keys()];
+  const textIn = (own: Part): string => gone.get(own) ?? textOf(text, own.span);
+  const index = all.indexOf(part);
+  const first = all.findLastIndex(({ kind }, at) => at < index && kind !== "template") + 1;
+  const end = all.findIndex(({ kind }, at) => at > index && kind !== "template");
+  const stretch = all.slice(first, end < 0 ? undefined : end);
+  const words = stretch.filter((own) => /\S/.test(textIn(own)));
   const [from, to] = [words[0], words.at(-1)];
   if (index < 0 || !from || !to) return { text: "", source: part.source };
-  return {
-    text: text.slice(from.span.start, to.span.end).trim(),
-    source: { start: from.source.start, end: to.source.end },
-  };
+  return { text: stretch.map(textIn).join("").trim(), source: { start: from.source.start, end: to.source.end } };
+}
+
+export function pastModelWarning(
+  { name, modelMaxLength: limit = Infinity }: Tokenizer,
+  positions: number,
+  span: Span,
+): Problem[] {
+  if (positions <= limit) return [];
+  return [
+    problem(
+      "past-model-length",
+      span,
+      `The input takes ${count(positions, "position")}, and ${name} has ${number(limit)}.`,
+    ),
+  ];
 }
 
 /** Points at the field that takes most of the room, if one does, and otherwise at `body`. */

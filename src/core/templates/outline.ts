@@ -31,7 +31,7 @@ export function outlineOf(lines: readonly string[]): Outline {
       break;
     }
     const [whole, indent = "", key = "", colon, rest = ""] =
-      /^( *)([\w-]*)(?:(:\s*)(.*)|\s*)$/.exec(lines[index] ?? "") ?? [];
+      /^( *)(?! )([\w-]*)(?:(: ?)(.*)|\s*)$/.exec(lines[index] ?? "") ?? [];
     if (whole === undefined) continue;
     const value = rest
       .replace(/(^|\s)#.*/, "")

@@ -2,6 +2,8 @@
 
 import { stringify } from "yaml";
 import { CHAT_MODEL, GPT2 } from "../models";
+import { isFieldName } from "../python/format-string";
+import { repr } from "../python/value";
 import { DEFAULT_MODEL, DEFAULT_TOKENIZER } from "../settings";
 import { columnsOf, guessLabelColumn, guessTextColumn } from "../tables/columns";
 import { findColumn, type Cells } from "../tables/row";
@@ -165,8 +167,7 @@ export function presetsFor(sample: readonly Cells[]): Preset[] {
   const messages =
     columns.find(holdsMessages) ?? MESSAGES_COLUMNS.map((name) => findColumn(columns, name)).find(Boolean);
   const text = guessTextColumn(sample, messages);
-  // A format string cannot name every column.
-  const isField = text !== undefined && !/^\d*$|[.[!:{}]/.test(text);
+  const isField = text !== undefined && isFieldName(text);
   const label = text === undefined ? undefined : guessLabelColumn(sample, text);
   const presets: (Preset | false)[] = [
     messages !== undefined && {
@@ -189,7 +190,7 @@ export function presetsFor(sample: readonly Cells[]): Preset[] {
       title: "Cloze prompt",
       detail: `A mask after ${text}`,
       settings: { kind: "cloze", tokenizer: BERT, max_length: 128 },
-      body: `{'text': ${/['\\]/.test(text) ? JSON.stringify(text) : `'${text}'`}} It is about {'mask'}.`,
+      body: `{'text': ${repr(text)}} It is about {'mask'}.`,
     },
     isField && {
       title: "Masked language modelling",

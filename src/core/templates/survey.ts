@@ -1,5 +1,6 @@
 // A template over all of its rows: how long they are, how many are cut or fail, and which problems they share.
 
+import { groupBy } from "../group";
 import { Refusal, problem, type Problem } from "../problems";
 import { head, count, number, percent } from "../text/phrases";
 import { detached } from "../text/lines";
@@ -31,7 +32,7 @@ export interface SequenceReport {
   readonly cut: number;
   /** How many rows need each number of tokens, shortest first. */
   readonly lengths: readonly (readonly [tokens: number, rows: number])[];
-  /** The least budget that would cut nothing of this share of the rows. */
+  /** The least value of that setting that would cut nothing of this share of the rows. */
   readonly fits: readonly { readonly percent: number; readonly length: number }[];
   readonly longest: readonly LongRow[];
 }
@@ -73,6 +74,8 @@ export class Survey {
   private readonly counts = { rows: 0, cut: 0, failed: 0 };
   private readonly failures: Report["failures"][number][] = [];
   private readonly tallies = new Map<string, Tally>();
+  /** For each setting, how many rows need each value of it: two sequences may share one. */
+  private readonly needs = new Map<string, Map<number, number>>();
   private readonly shared = new Map<string, SharedProblem & { excess: number }>();
   /** Why the table could not be read to its end. */
   broken?: Problem;
@@ -101,15 +104,15 @@ export class Survey {
 
   report(): Report {
     const sequences = [...this.tallies].map(([name, { budget, lengths, longest, cut }]): SequenceReport => {
-      const sorted = [...lengths].sort(([a], [b]) => a - b);
       const setting = this.template.recipe?.budgetKeys[name] ?? [];
-      const fits = FIT_PERCENTAGES.map((share) => ({ percent: share, length: lengthThatFits(sorted, share) }));
+      const needs = ascending(this.needs.get(setting.join()) ?? lengths);
+      const fits = FIT_PERCENTAGES.map((share) => ({ percent: share, length: lengthThatFits(needs, share) }));
       return {
         name,
         budget: budget === Infinity ? null : budget,
         setting,
         cut,
-        lengths: sorted,
+        lengths: ascending(lengths),
         fits,
         longest: [...longest],
       };
@@ -131,13 +134,13 @@ export class Survey {
   }
 
   /** What the rows read so far have, each problem once. */
-  problems(): Problem[] {
+  problems(isPartial = false): Problem[] {
     const { rows, problems, sequences } = this.report();
     const cuts = sequences.flatMap(({ name, cut, budget, setting, fits, longest: [worst] }) => {
       const { source } = this.template;
       if (cut === 0 || !source || !worst || worst.needed <= (budget ?? Infinity)) return [];
       const enough = fits.map((fit) => `${number(fit.length)} would fit ${fit.percent}%`).join(", ");
-      const message = `The ${name} is cut in ${number(cut)} of ${count(rows, "row")} (${percent(cut, rows)}), most of all in row ${number(worst.row)}. A length of ${enough}.`;
+      const message = `The ${name} is cut in ${number(cut)} of ${isPartial ? "the first " : ""}${count(rows, "row")} (${percent(cut, rows)}), most of all in row ${number(worst.row)}. A length of ${enough}.`;
       return [problem("rows-cut", source.keySpan(setting), message)];
     });
     return [...problems.map(withRows), ...cuts, ...(this.broken ? [this.broken] : [])];
@@ -151,6 +154,13 @@ export class Survey {
     if (refusal && ++counts.failed <= ROWS_LISTED) this.failures.push({ row, message: refusal.message });
     const lengths = refusal ? (input.lengths ?? []) : input.sequences;
     lengths.forEach((length, index) => this.measure(row, length, input.sequences[index]));
+    for (const [setting, own] of groupBy(lengths, ({ name }) => this.template.recipe?.budgetKeys[name]?.join() ?? "")) {
+      const [needs, most] = [
+        this.needs.get(setting) ?? new Map<number, number>(),
+        Math.max(...own.map(({ needed }) => needed)),
+      ];
+      this.needs.set(setting, needs.set(most, (needs.get(most) ?? 0) + 1));
+    }
 
     const excess = Math.max(0, ...lengths.map(({ needed, budget }) => needed - (budget === Infinity ? 0 : budget)));
     const seen = new Set<string>();
@@ -192,6 +202,10 @@ function beginningOf({ text, parts, dropped }: Sequence): string {
 export function withRows({ row, rows, ...found }: SharedProblem): Problem {
   const others = rows > 1 ? ` and ${count(rows - 1, "other")}` : "";
   return { ...found, message: `Row ${number(row)}${others}: ${found.message}` };
+}
+
+function ascending(lengths: ReadonlyMap<number, number>): SequenceReport["lengths"] {
+  return [...lengths].sort(([a], [b]) => a - b);
 }
 
 function lengthThatFits(lengths: SequenceReport["lengths"], share: number): number {

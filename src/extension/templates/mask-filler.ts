@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { DECLINED } from "../../platform/hub/model-files";
 import type { FillJob, JobEvent } from "../../protocol/inference";
 import type { Filling } from "../../protocol/webview";
 import { chosenDevice, InferenceProcess, type DownloadProgress } from "../inference-process";
@@ -8,11 +9,18 @@ import { pathOf } from "../save-setting";
 const QUIET_MS = 700;
 const WORDS_SHOWN = 5;
 
+interface Subject {
+  readonly document: vscode.TextDocument;
+  readonly version: number;
+  readonly row: number;
+  readonly shown: string;
+}
+
 /** Fills the masks of one template's current row, and again whenever the row or the template changes. */
 export class MaskFiller {
   state?: Filling;
   private readonly inference: InferenceProcess;
-  private subject?: { document: vscode.TextDocument; version: number; row: number };
+  private subject?: Subject;
   private controller?: AbortController;
   private running = Promise.resolve();
   private timer?: NodeJS.Timeout;
@@ -25,19 +33,21 @@ export class MaskFiller {
     this.inference = new InferenceProcess(context, log);
   }
 
-  start(document: vscode.TextDocument, row: number, delay = 0): void {
-    this.subject = { document, version: document.version, row };
+  /** `shown` stands for what the preview shows, which changes with the data's file too. */
+  start(document: vscode.TextDocument, row: number, shown: string, delay = 0): void {
+    const subject = (this.subject = { document, version: document.version, row, shown });
     this.show({ ...this.state, status: { type: "preparing" } });
     clearTimeout(this.timer);
     // A run in progress is left to end, because it may be loading the model that the next one needs.
-    this.timer = setTimeout(() => (this.running = this.running.then(() => this.run())), delay);
+    this.timer = setTimeout(() => (this.running = this.running.then(() => this.run(subject))), delay);
   }
 
-  follow(row: number): void {
+  follow(row: number, shown: string): void {
     const { subject } = this;
     if (!subject) return;
     const isEdited = subject.document.version !== subject.version;
-    if (isEdited || row !== subject.row) this.start(subject.document, row, isEdited ? QUIET_MS : 0);
+    if (isEdited || row !== subject.row || shown !== subject.shown)
+      this.start(subject.document, row, shown, isEdited ? QUIET_MS : 0);
   }
 
   stop(): void {
@@ -50,9 +60,8 @@ export class MaskFiller {
     this.show(undefined);
   }
 
-  private async run(): Promise<void> {
-    const { subject } = this;
-    if (!subject || this.state?.status.type === "finished") return;
+  private async run(subject: Subject): Promise<void> {
+    if (subject !== this.subject) return;
     const { document, row } = subject;
     const job: FillJob = {
       file: pathOf(document.uri) ?? "Untitled",
@@ -75,6 +84,8 @@ export class MaskFiller {
       (this.controller = new AbortController()).signal,
       onEvent,
     );
+    // The question about a download would otherwise come back with every edit.
+    if (status.type === "failed" && status.message.endsWith(DECLINED)) return this.stop();
     if (this.subject === subject) update({ status, ...(status.type !== "finished" && { result: undefined }) });
   }
 

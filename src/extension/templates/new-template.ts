@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
+import type { Cells } from "../../core/tables/row";
 import { PRESETS, presetsFor, templateText, type Preset } from "../../core/templates/presets";
 import { isTableName, kindOfPath, openTable } from "../../platform/files";
 import { COMMANDS } from "../../protocol/server";
@@ -18,7 +19,11 @@ interface Start {
 
 export async function newTemplate(target: Target): Promise<void> {
   const open = uriOf(target) ?? vscode.window.activeTextEditor?.document.uri;
-  const start = await pickStart(open?.scheme === "file" && isTableName(open.path) ? open.fsPath : undefined);
+  const candidate = open?.scheme === "file" && isTableName(open.path) ? open.fsPath : undefined;
+  // The open file may be any JSON, and was not asked for as a table.
+  const isTable =
+    candidate !== undefined && (target !== undefined || (await sampleOf(candidate).then(Boolean, () => false)));
+  const start = await pickStart(isTable ? candidate : undefined);
   if (!start) return;
   const { preset, table } = start;
   const stem =
@@ -48,10 +53,14 @@ async function pickStart(table: string | undefined): Promise<Start | undefined> 
       return chosen && pickStart(chosen.fsPath);
     },
   };
-  const sample = table === undefined ? [] : await (await openTable(table)).sample();
-  if (table && sample.length === 0) throw new Failure(`${basename(table)} has no rows that can be read.`);
-  const own = table ? [separator(`from ${basename(table)}`), ...presetsFor(sample).map(choiceOf)] : [];
+  const own = table ? [separator(`from ${basename(table)}`), ...presetsFor(await sampleOf(table)).map(choiceOf)] : [];
   return pick("New template", [...own, another, separator("published settings"), ...PRESETS.map(choiceOf)]);
+}
+
+async function sampleOf(table: string): Promise<Cells[]> {
+  const sample = await (await openTable(table)).sample();
+  if (sample.length === 0) throw new Failure(`${basename(table)} has no rows that can be read.`);
+  return sample;
 }
 
 async function freeName(stem: string): Promise<string> {

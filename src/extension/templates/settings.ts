@@ -24,7 +24,7 @@ export function drawAgain(document: vscode.TextDocument): Promise<void> {
   return editTemplate(document, (source) => {
     if (String(source.values.kind).toLowerCase() !== "mlm")
       throw new Failure("Only a template of kind mlm draws at random.");
-    const seed = Number(source.values.seed) || 0;
+    const seed = Number(String(source.values.seed).replaceAll("_", "")) || 0;
     return settingEdit(source, ["seed"], seed < MAX_SEED ? seed + 1 : 0);
   });
 }

@@ -8,6 +8,8 @@ import { describeFile, downloadFile, type RemoteFile } from "./client";
 /** The editor asks before it downloads more than this. */
 export const LARGE_DOWNLOAD_BYTES = 50e6;
 
+export const DECLINED = "which was declined.";
+
 export interface DownloadProgress {
   advance(receivedBytes: number): void;
   end(): void;
@@ -110,8 +112,7 @@ class HubFiles implements ModelFiles {
     let total = 0;
     for (const remote of remotes) if (!(await this.cache.hasBlob(remote))) total += remote.size ?? 0;
     const progress = total > 0 ? await this.downloads.begin(this.name, total) : undefined;
-    if (total > 0 && !progress)
-      throw new Failure(`${this.name} needs a download of ${megabytes(total)}, which was declined.`);
+    if (total > 0 && !progress) throw new Failure(`${this.name} needs a download of ${megabytes(total)}, ${DECLINED}`);
 
     const paths = new Map<string, string>();
     let received = 0;

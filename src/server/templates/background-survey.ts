@@ -17,13 +17,13 @@ export class BackgroundSurvey {
   private readonly survey: Survey;
   private state: ReportStatus["state"] = "reading";
   private error?: string;
+  private readsAll = false;
   private isStopped = false;
   private resume?: () => void;
 
   constructor(
     template: Template,
     host: TemplateHost,
-    private readsAll: boolean,
     private readonly changed: () => void,
   ) {
     this.survey = new Survey(template);
@@ -35,7 +35,7 @@ export class BackgroundSurvey {
   }
 
   problems(): Problem[] {
-    return this.survey.problems();
+    return this.survey.problems(this.state !== "done");
   }
 
   /** How many rows have this problem of the current one. */

@@ -21,25 +21,27 @@ export async function completion(file: TemplateFile, position: Position): Promis
   const outline = outlineOf(file.lines.all);
   const line = file.lines.at(position.line);
   const sample = await file.sample(outline);
-  const found = await complete(outline, position.line, line.slice(0, position.character), {
+  const found = await complete(outline, line, position, {
     columns: () => Promise.resolve(columnsOf(sample)),
     paths: (typed) => pathsLike(file.folder, typed),
   });
   if (!found) return undefined;
-  // The rest of the word under the cursor is replaced too.
-  const rest = /^\w*/.exec(line.slice(position.character))?.[0].length ?? 0;
+  const rest = (found.rest ?? /^\w*/).exec(line.slice(position.character))?.[0].length ?? 0;
   const range = {
     start: { ...position, character: position.character - found.typed },
     end: { ...position, character: position.character + rest },
   };
-  return found.suggestions.map(({ label, snippet, help, isColumn, isOpen }, index) => ({
+  return found.suggestions.map(({ label, text, isSnippet, help, isColumn, isOpen }, index) => ({
     label,
     kind: isColumn ? CompletionItemKind.Field : CompletionItemKind.Property,
     detail: isColumn && sample[0] ? visible(head(cellText(sample[0], label), 60)) : undefined,
     documentation: help === undefined ? undefined : { kind: MarkupKind.Markdown, value: message(help) },
+    // The editor filters by what was typed, which may open with a quote.
+    filterText:
+      /^["']/.test(line.slice(range.start.character)) && !isSnippet ? `${line[range.start.character]}${label}` : label,
     sortText: String(index).padStart(4, "0"),
-    textEdit: { range, newText: snippet ?? label },
-    insertTextFormat: snippet === undefined ? InsertTextFormat.PlainText : InsertTextFormat.Snippet,
+    textEdit: { range, newText: text ?? label },
+    insertTextFormat: isSnippet ? InsertTextFormat.Snippet : InsertTextFormat.PlainText,
     command: isOpen ? SUGGEST_AGAIN : undefined,
   }));
 }

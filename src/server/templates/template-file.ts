@@ -68,8 +68,7 @@ export class TemplateFile implements OpenDocument {
   private compiled?: Promise<Compiled>;
   private readonly record = new Latest(() => this.render());
   private survey?: BackgroundSurvey;
-  /** Once the report has been asked for, every version of the template is run over all rows. */
-  private readsAll = false;
+  private isClosed = false;
   private row = 1;
   private editedAt = 0;
   private counting?: Table;
@@ -99,6 +98,7 @@ export class TemplateFile implements OpenDocument {
   }
 
   close(): void {
+    this.isClosed = true;
     this.invalidate();
     this.counting = undefined;
   }
@@ -136,7 +136,6 @@ export class TemplateFile implements OpenDocument {
   }
 
   async report(): Promise<ReportStatus> {
-    this.readsAll = true;
     const { template } = await this.recordAt();
     this.survey?.readAll();
     const error = template.problems.find(({ severity }) => severity === "error")?.message;
@@ -195,8 +194,8 @@ export class TemplateFile implements OpenDocument {
     const compiled = (this.compiled ??= this.compile());
     const { template, host, placement } = await compiled;
     const { recipe, settings } = template;
-    if (recipe && this.compiled === compiled)
-      this.survey ??= new BackgroundSurvey(template, host, this.readsAll, this.changed);
+    if (recipe && this.compiled === compiled && !this.isClosed)
+      this.survey ??= new BackgroundSurvey(template, host, this.changed);
     let current: { row: Row; total?: number; path: string } | undefined;
     const input = await orRefused(async (): Promise<ModelInput> => {
       if (!recipe) return refused();
@@ -231,7 +230,7 @@ export class TemplateFile implements OpenDocument {
   private async totalOf(table: Table): Promise<number | undefined> {
     const counted = table.count().catch(() => undefined);
     const total = await Promise.race([counted, setTimeout(this.counting === table ? 0 : COUNT_WAIT_MS, undefined)]);
-    if (total === undefined && this.counting !== table) {
+    if (total === undefined && this.counting !== table && !this.isClosed) {
       this.counting = table;
       void counted.then(() => {
         if (this.counting !== table) return;

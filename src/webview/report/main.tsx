@@ -29,7 +29,7 @@ function ReportPage({ state: { file, status }, ask }: PageProps<ReportState, Rep
 }
 
 function Findings({
-  report: { rows, cut, failed, sequences, problems },
+  report: { rows, cut, failed, failures, sequences, problems },
   ask,
 }: {
   report: Report;
@@ -53,6 +53,14 @@ function Findings({
           <RowButton row={row} ask={ask} text={`Show row ${number(row)}`} />
         </Notice>
       ))}
+      {failures.length > 1 && (
+        <div class="actions failures">
+          <span class="muted">{failed > failures.length ? "The first failing rows" : "Failing rows"}</span>
+          {failures.map(({ row }) => (
+            <RowButton key={row} row={row} ask={ask} text={number(row)} />
+          ))}
+        </div>
+      )}
       <div class="sections">
         {sequences.map((sequence) => (
           <SequenceFindings key={sequence.name} sequence={sequence} ask={ask} />

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { tokenizerEdit } from "../../../src/core/templates/edit";
+import { TemplateSource } from "../../../src/core/templates/front-matter";
 import { previewOf } from "../../../src/core/tokens/preview";
-import { renderFirst } from "../../support/templates";
+import { applyEdits, renderFirst } from "../../support/templates";
 import { GPT2, T5 } from "../../support/tokenizers";
 
 const query = (settings, body = "{query}") =>
@@ -36,8 +37,8 @@ describe("a mistake is marked where it stands, with its cause", () => {
     [
       query("length: 2", "one two three {query}"),
       "cannot-fit",
-      "2",
-      "Even with `query` empty the prompt needs 4 tokens of 2",
+      "one two three {query}",
+      "The fixed parts need 4 tokens of 2, even with `query` empty",
     ],
     [query("length: 16"), "cannot-pad", "16", "set `pad_side`"],
     [query(`${FITS}\npadding: ab`), "cannot-pad", "ab", "`padding` has only 1"],
@@ -55,7 +56,7 @@ describe("a mistake is marked where it stands, with its cause", () => {
     [intent("labels: [a, b]\ntext_column: txt"), "missing-field", "txt", "Did you mean `text`?"],
     [intent("labels: [musics, b]\nlabel_column: label"), "unknown-label", "label", "Did you mean `musics`?"],
   ])("%j", async (text, code, marked, cause) => {
-    expect((await renderFirst(text, [ROW])).problems[0]).toEqual([code, marked, expect.stringContaining(cause)]);
+    expect((await renderFirst(text, [ROW])).problems).toContainEqual([code, marked, expect.stringContaining(cause)]);
   });
 });
 
@@ -115,10 +116,14 @@ test("an intent prompt of the user's own has the labels and the row, and says wh
 test.each([
   ["---\nkind: query\ntokenizer: old # why\n---\n", "---\nkind: query\ntokenizer: new/one # why\n---\n"],
   ["---\nkind: query\ntokenizer:\n---\n", "---\nkind: query\ntokenizer: new/one\n---\n"],
+  ["---\ntokenizer: >-\n  old\ndata: a\n---\n", "---\ntokenizer: new/one\ndata: a\n---\n"],
+  ["---\ntokenizer: # why\n---\n", "---\ntokenizer: new/one # why\n---\n"],
+  ['---\n"tokenizer": null\n---\n', '---\n"tokenizer": new/one\n---\n'],
+  ["---\n  kind: query\n---\n", "---\n  kind: query\n  tokenizer: new/one\n---\n"],
+  ["---\n{kind: query}\n---\n", "---\n{tokenizer: new/one, kind: query}\n---\n"],
   ["---\nkind: intent\nmodel: t5\n---\n", "---\nkind: intent\nmodel: new/one\n---\n"],
 ])("choosing a tokenizer edits only that setting: %j", (before, after) => {
-  const { span, text } = tokenizerEdit(before, "new/one");
-  expect(before.slice(0, span.start) + text + before.slice(span.end)).toBe(after);
+  expect(applyEdits(before, [tokenizerEdit(new TemplateSource(before), "new/one")])).toBe(after);
 });
 
 test("a query that the tokenizer cannot spell is not classified blind", async () => {

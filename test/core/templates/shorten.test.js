@@ -49,6 +49,7 @@ test.each([GPT2, ROBERTA, BERT, T5])("skipping steps stops where the plain loop 
       .map((pieces) => new Map([["q", pieces.join("")]])),
     separator: fc.constantFrom(undefined, undefined, "\n", " ", "\n\n"),
     length: fc.integer({ min: 1, max: 60 }),
+    measuresUncut: fc.boolean(),
   });
   const loaded = await tokenizer(name);
   const property = fc.asyncProperty(job, async (settings) => {
@@ -56,6 +57,17 @@ test.each([GPT2, ROBERTA, BERT, T5])("skipping steps stops where the plain loop 
     expect((await shortenToFit(whole)).fitted.value).toBe(await plainLoop(whole));
   });
   await fc.assert(property, { seed: 2, numRuns: Number(process.env.RUNS ?? 100) });
+});
+
+test("a shorter text can have more tokens, and the first step that fits is still found", async () => {
+  const gpt2 = await tokenizer(GPT2);
+  const counts = (await gpt2.encodeIds([" international", " internationa"])).map(({ length }) => length);
+  expect(counts[1]).toBeGreaterThan(counts[0]);
+  const cells = new Map([["q", `${" international".repeat(40)} and more`]]);
+  for (const length of [1, 3, 12]) {
+    const job = { format: formatOf("{q}"), cells, column: "q", length, tokenizer: gpt2 };
+    expect((await shortenToFit(job)).fitted.value).toBe(await plainLoop(job));
+  }
 });
 
 test("a long field is not tokenized once for each character", async () => {

@@ -25,6 +25,8 @@ export interface Conversation {
   readonly contents: readonly Content[];
   /** What the template marks as the assistant's; undefined where it has no `generation` tag. */
   readonly generated?: readonly Span[];
+  /** What it prints as nothing, because it is not defined. */
+  readonly undefinedNames: ReadonlySet<string>;
 }
 
 export class ChatTemplate {
@@ -33,22 +35,30 @@ export class ChatTemplate {
   private readonly marked: Program;
 
   constructor(readonly source: string) {
-    const marked = source.replace(
-      GENERATION_TAG,
-      (_, left: string, end: string | undefined, right: string) =>
-        `{%${left} if true %}${end ? CLOSE : OPEN}{% endif ${right}%}`,
-    );
-    this.marksGeneration = marked !== source;
-    this.plain = parseJinja(source);
-    this.marked = parseJinja(marked);
+    // An `if` in place of each tag keeps what the tag does to the white space around it.
+    const withTags = (open: string, close: string): string =>
+      source.replace(
+        GENERATION_TAG,
+        (_, left: string, end: string | undefined, right: string) =>
+          `{%${left} if true %}${end ? close : open}{% endif ${right}%}`,
+      );
+    this.marksGeneration = withTags("", "") !== source;
+    this.plain = parseJinja(withTags("", ""));
+    this.marked = parseJinja(withTags(OPEN, CLOSE));
   }
 
-  run(messages: readonly Message[], variables: ReadonlyMap<string, Value>, program = this.plain): string {
-    return runJinja(program, new Map(variables).set("messages", [...messages]));
+  private run(
+    messages: readonly Message[],
+    variables: ReadonlyMap<string, Value>,
+    program = this.plain,
+    undefinedNames?: Set<string>,
+  ): string {
+    return runJinja(program, new Map(variables).set("messages", [...messages]), (name) => undefinedNames?.add(name));
   }
 
   render(messages: readonly Message[], variables: ReadonlyMap<string, Value>): Conversation {
-    const text = this.run(messages, variables);
+    const undefinedNames = new Set<string>();
+    const text = this.run(messages, variables, this.plain, undefinedNames);
     const texts: { message: number; text: string }[] = [];
     const withMarks = messages.map((original, message) =>
       withTexts(original, (content) => {
@@ -74,7 +84,7 @@ export class ChatTemplate {
       while (start > earliest && text[start - 1] === own.text[own.text.length - (end - start) - 1]) start--;
       if (start < end) contents.push({ message: own.message, span: { start, end } });
     }
-    return { text, contents, generated };
+    return { text, contents, generated, undefinedNames };
   }
 
   /** Each of the assistant's turns, from the end of its header to at least the end of its content. */
@@ -95,6 +105,9 @@ export class ChatTemplate {
         (afterHeader === beforeHeader ? own[0]?.span.start : undefined) ?? afterHeader ?? own[0]?.span.start;
       const end = message.has("tool_calls") || own.length === 0 ? lengthIfPrefix(index + 1, false) : undefined;
       const last = end === undefined ? own.at(-1)?.span.end : text.slice(0, end).trimEnd().length;
+      // Of an empty turn with no known header, only the end is the assistant's.
+      if (last && own.length === 0 && !message.has("tool_calls") && afterHeader === beforeHeader)
+        return [{ start: last - 1, end: last }];
       return start !== undefined && last !== undefined && last > start ? [{ start, end: last }] : [];
     });
   }

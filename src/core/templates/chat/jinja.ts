@@ -2,32 +2,41 @@
 
 import { Environment, Interpreter, parse, Template, tokenize } from "@huggingface/jinja";
 import { messageOf } from "../../problems";
-import { dumpJson } from "../../python/json";
-import { str, type Value } from "../../python/value";
+import type { Value } from "../../python/value";
 import { MAX_RECORD_LENGTH } from "../../text/lines";
-import { number } from "../../text/phrases";
+import { number, quote } from "../../text/phrases";
+import { FILTERS, METHODS, type Argument } from "./builtins";
+import { fromRuntime, isUndefined, printedText, toRuntime, type RuntimeValue } from "./values";
 
 /** Python's sandbox has the same limit. */
 const MAX_RANGE = 100_000;
 const TIME_LIMIT_MS = 2000;
 
-export class JinjaError extends Error {}
+export class JinjaError extends Error {
+  constructor(
+    message: string,
+    /** The variable or key that was not defined, where that is the cause. */
+    readonly undefinedName?: string,
+  ) {
+    super(message);
+  }
+}
+
 /** It would happen for other rows too, at the same cost. */
 export class JinjaTooSlow extends JinjaError {}
 
 export type Program = ReturnType<typeof parse>;
 type Statement = Parameters<Interpreter["evaluate"]>[0];
-type RuntimeValue = ReturnType<Interpreter["evaluate"]>;
 
-/** What is read of the library's node, whose type it does not export. */
-type FilterExpression = NonNullable<Statement> & {
-  operand: Statement;
-  filter: {
-    value?: string;
-    callee?: { value?: string };
-    args?: (Statement & { key?: { value: string }; value: Statement })[];
-  };
-};
+type Child = "operand" | "filter" | "callee" | "object" | "property" | "left" | "right" | "operator" | "key";
+
+/** What is read of the library's nodes, whose types it does not export. */
+interface Node extends NonNullable<Statement>, Partial<Record<Child, Node>> {
+  readonly value?: unknown;
+  readonly args?: readonly Node[];
+  /** In a node of ours, which hands the library an operand that is already evaluated. */
+  readonly known?: RuntimeValue;
+}
 
 const STATEMENTS = new Set([
   "If",
@@ -67,81 +76,67 @@ function markPrinted(node: object): void {
   }
 }
 
-/** The library exports no classes of values, so one of each is made here to borrow its class. */
-function maker<T>(example: unknown): (value: T) => RuntimeValue {
-  const Class = new Environment().set("example", example).constructor as new (value: T) => RuntimeValue;
-  return (value) => new Class(value);
-}
-const make = {
-  string: maker<string>(""),
-  integer: maker<number>(0),
-  float: maker<number>(0.5),
-  boolean: maker<boolean>(true),
-  none: maker<null>(null),
-  list: maker<RuntimeValue[]>([]),
-  dict: maker<Map<string, RuntimeValue>>({}),
-};
-
-/** The library's own conversion would turn `1.0` into `1`, and reorder keys such as `"2"`. */
-function toRuntime(value: Value): RuntimeValue {
-  if (typeof value === "string") return make.string(value);
-  if (typeof value === "bigint") return make.integer(Number(value));
-  if (typeof value === "number") return make.float(value);
-  if (typeof value === "boolean") return make.boolean(value);
-  if (value === null) return make.none(null);
-  if (Array.isArray(value)) return make.list(value.map(toRuntime));
-  return make.dict(new Map([...value].map(([key, item]) => [key, toRuntime(item)])));
-}
-
-function fromRuntime({ type, value }: RuntimeValue): Value {
-  if (type === "IntegerValue") return BigInt(value as number);
-  if (Array.isArray(value)) return value.map(fromRuntime);
-  if (value instanceof Map) return new Map([...value].map(([key, item]) => [key, fromRuntime(item)]));
-  return typeof value === "function" ? "<function>" : (value ?? null);
-}
-
 class LimitedInterpreter extends Interpreter {
+  lastUndefined?: string;
+  private lastUndefinedNode?: Node;
   private readonly deadline = Date.now() + TIME_LIMIT_MS;
 
-  override evaluate(statement: Statement, environment: Environment): RuntimeValue {
+  constructor(
+    environment: Environment,
+    private readonly onUndefinedPrinted?: (name: string) => void,
+  ) {
+    super(environment);
+  }
+
+  override evaluate(node: Node | undefined, environment: Environment): RuntimeValue {
+    if (!node || node.known) return node?.known ?? super.evaluate(node, environment);
     if (Date.now() > this.deadline)
       throw new JinjaTooSlow(`it ran for longer than the limit of ${TIME_LIMIT_MS / 1000} seconds`);
-    const result = this.pythonFilter(statement, environment) ?? super.evaluate(statement, environment);
-    const { value, type } = result;
+    const result = this.asPython(node, environment);
+    const { value } = result;
     if (
       (typeof value === "string" && value.length > MAX_RECORD_LENGTH) ||
       (Array.isArray(value) && value.length > 10 * MAX_RANGE)
     )
       throw new JinjaError("it makes a text or a list that is past the limit of size");
-    // The library prints `true`, JSON and nothing where Python prints `True`, a `repr` and `None`.
-    const isPrinted = statement && printed.has(statement) && type !== "StringValue" && type !== "UndefinedValue";
-    return isPrinted ? make.string(str(fromRuntime(result))) : result;
+    const name = node.type === "Identifier" ? node.value : node.property?.value;
+    if (isUndefined(result) && typeof name === "string") {
+      // In `message.content.strip()`, it is `content` that is missing, not `strip`.
+      if (!node.object || this.lastUndefinedNode !== node.object) this.lastUndefined = name;
+      this.lastUndefinedNode = node;
+      if (printed.has(node)) this.onUndefinedPrinted?.(name);
+    }
+    return printed.has(node) && typeof value !== "string" ? toRuntime(printedText(result)) : result;
   }
 
-  /** The library's `tojson` and `string` write `1` for `1.0`, and JSON for a `repr`. */
-  private pythonFilter(statement: Statement, environment: Environment): RuntimeValue | undefined {
-    if (statement?.type !== "FilterExpression") return undefined;
-    const { operand, filter } = statement as FilterExpression;
-    const name = filter.callee?.value ?? filter.value;
-    if (name !== "tojson" && name !== "string") return undefined;
-    const subject = this.evaluate(operand, environment);
-    if (name === "string") return make.string(subject.type === "UndefinedValue" ? "" : str(fromRuntime(subject)));
-    if (subject.type === "UndefinedValue") throw new JinjaError("`tojson` is given something that is not defined");
-    const [ensureAscii, indent, separators, sortKeys] = ["ensure_ascii", "indent", "separators", "sort_keys"].map(
-      (option, index) => {
-        const given = filter.args?.find(({ key }, at) => (key ? key.value === option : at === index));
-        return given && fromRuntime(this.evaluate(given.key ? given.value : given, environment));
-      },
-    );
-    return make.string(
-      dumpJson(fromRuntime(subject), {
-        ensureAscii: Boolean(ensureAscii),
-        indent:
-          typeof indent === "bigint" ? " ".repeat(Number(indent)) : typeof indent === "string" ? indent : undefined,
-        separators: Array.isArray(separators) ? separators.map(str) : undefined,
-        sortKeys: Boolean(sortKeys),
-      }),
-    );
+  private asPython(node: Node, environment: Environment): RuntimeValue {
+    const valueOf = (operand: Node | undefined): RuntimeValue => this.evaluate(operand, environment);
+    const known = (value: RuntimeValue): Node => ({ type: "Known", known: value });
+    const argumentsOf =
+      ({ args = [] }: Node): Argument =>
+      (index, name) => {
+        const given = args.find(({ key }, at) => (key ? key.value === name : at === index));
+        return given && fromRuntime(valueOf(given.key ? (given.value as Node) : given));
+      };
+    let rest = node;
+
+    const filter = node.type === "FilterExpression" && FILTERS.get((node.filter?.callee ?? node.filter)?.value);
+    if (filter) return toRuntime(filter(valueOf(node.operand), argumentsOf(node.filter ?? node)));
+    const method = node.type === "CallExpression" && METHODS.get(node.callee?.property?.value);
+    if (method && node.callee) {
+      const subject = valueOf(node.callee.object);
+      if (typeof subject.value === "string") return toRuntime(method(subject.value, argumentsOf(node)));
+      if (isUndefined(subject)) throw new Error("A method is called on an undefined value");
+      rest = { ...node, callee: { ...node.callee, object: known(subject) } };
+    }
+    if (node.type === "BinaryExpression" && (node.operator?.value === "*" || node.operator?.value === "~")) {
+      const [left, right] = [valueOf(node.left), valueOf(node.right)];
+      if (node.operator.value === "~") return toRuntime(printedText(left) + printedText(right));
+      if (typeof left.value === "string" && right.type === "IntegerValue")
+        return toRuntime(left.value.repeat(Math.max(0, right.value as number)));
+      rest = { ...node, left: known(left), right: known(right) };
+    }
+    return super.evaluate(rest, environment);
   }
 }
 
@@ -161,13 +156,23 @@ const GLOBALS = Object.entries({
   strftime_now: (format: string) => new Template("{{ strftime_now(format) }}").render({ format }),
 });
 
-export function runJinja(program: Program, variables: ReadonlyMap<string, Value>): string {
+export function runJinja(
+  program: Program,
+  variables: ReadonlyMap<string, Value>,
+  onUndefinedPrinted?: (name: string) => void,
+): string {
   const environment = new Environment();
   for (const [name, value] of GLOBALS) environment.set(name, value);
   for (const [name, value] of variables) environment.setVariable(name, toRuntime(value));
+  const interpreter = new LimitedInterpreter(environment, onUndefinedPrinted);
   try {
-    return new LimitedInterpreter(environment).run(program).value as string;
+    return interpreter.run(program).value as string;
   } catch (error) {
-    throw error instanceof JinjaError ? error : new JinjaError(messageOf(error).replace(/\.$/, ""));
+    if (error instanceof JinjaError) throw error;
+    const name = /undefined ?value/i.test(messageOf(error)) ? interpreter.lastUndefined : undefined;
+    throw new JinjaError(
+      name === undefined ? messageOf(error).replace(/\.$/, "") : `${quote(name)} is not defined`,
+      name,
+    );
   }
 }

@@ -2,12 +2,13 @@ import * as z from "zod/mini";
 import { located, problem, Refusal } from "../../problems";
 import { JsonError, parseJson } from "../../python/json";
 import type { Value } from "../../python/value";
-import { findColumn, type Cells } from "../../tables/row";
+import { findColumn, noSuchColumn, type Cells } from "../../tables/row";
+import { didYouMean, quote } from "../../text/phrases";
 import type { Span } from "../../text/span";
 import type { ModelInput } from "../../tokens/model-input";
 import type { Tokenizer } from "../../tokens/tokenizer";
 import { padIsEndWarning, tokenizerSpan } from "../control-tokens";
-import { columnFor } from "../fill";
+import { columnFix } from "../edit";
 import { budget, COMMON_HELP, COMMON_KEYS, flag, text } from "../keys";
 import type { Kind, KindContext } from "../kind";
 import { ChatTemplate } from "./conversation";
@@ -50,7 +51,7 @@ export const chatKind: Kind<typeof schema> = {
     chat_template_kwargs: "More variables for the template, such as `enable_thinking: false`.",
   },
   complete(before) {
-    const [, typed] = /\{[{%](?:(?![%}]\})[^'"]|'[^']*'|"[^"]*")*?(?<![\w.])(\w*)$/.exec(before.slice(-200)) ?? [];
+    const [, typed] = /\{[{%](?:(?![%}]\})[^'"]|'[^']*'|"[^"]*")*?(?<![\w.])(\w*)$/.exec(before) ?? [];
     return typed === undefined
       ? undefined
       : { typed: typed.length, suggestions: [...VARIABLES].map(([label, help]) => ({ label, help })) };
@@ -88,13 +89,24 @@ export const chatKind: Kind<typeof schema> = {
       ["add_generation_prompt", promptsGeneration],
       ["documents", null],
     ]);
+    const placeOf = (word: string | undefined): Span => {
+      const start = own && word ? body.text.indexOf(word) : -1;
+      return word && start >= 0 ? body.locate({ start, end: start + word.length }) : place;
+    };
     let tooSlow: Refusal | undefined;
 
     function cellOf(cells: Cells, key: "messages_column" | "tools_column"): { name: string; value: Value; span: Span } {
       const name = settings[key] ?? MESSAGES_COLUMNS.find((usual) => findColumn(cells.keys(), usual)) ?? "messages";
       const span = settingSpan(key);
-      const value = cells.get(columnFor(cells, name, span, settings[key] === undefined ? {} : { name: span })) ?? null;
-      return { name, value, span };
+      const column = findColumn(cells.keys(), name);
+      if (column === undefined)
+        throw new Refusal(
+          "missing-field",
+          span,
+          noSuchColumn(cells.keys(), name),
+          columnFix(source, key, cells.keys()),
+        );
+      return { name, value: cells.get(column) ?? null, span };
     }
 
     async function render(cells: Cells): Promise<ModelInput> {
@@ -105,15 +117,32 @@ export const chatKind: Kind<typeof schema> = {
       const { name, value, span } = cellOf(cells, "messages_column");
       const messages = messagesIn(value, name, template.source.includes("role"), span);
       const variables = new Map(shared).set("tools", tools);
+      const known = ["messages", ...variables.keys(), ...messages.flatMap((message) => [...message.keys()])];
+      const advice = (word: string): string =>
+        known.includes(word) ? " One of the messages lacks it." : didYouMean(word, known);
       try {
         const conversation = template.render(messages, variables);
         const { sequence, problems } = await chatSequence(chat, conversation, messages, () =>
           template.turns(messages, variables, conversation),
         );
-        return { sequences: [sequence], figures: [], problems };
+        // A message with no content is usual beside a tool call.
+        const missing = own ? [...conversation.undefinedNames].filter((word) => word !== "content") : [];
+        const blanks = missing.map((word) =>
+          problem(
+            "undefined-name",
+            placeOf(word),
+            `${quote(word)} is not defined, so nothing is printed for it.${advice(word)}`,
+          ),
+        );
+        return { sequences: [sequence], figures: [], problems: [...problems, ...blanks] };
       } catch (error) {
         if (!(error instanceof JinjaError)) throw error;
-        const refusal = new Refusal("chat-template", place, `The chat template fails: ${error.message}.`);
+        const word = error.undefinedName;
+        const refusal = new Refusal(
+          "chat-template",
+          placeOf(word),
+          `The chat template fails: ${error.message}.${word ? advice(word) : ""}`,
+        );
         if (error instanceof JinjaTooSlow) tooSlow = refusal;
         throw refusal;
       }

@@ -1,12 +1,12 @@
 import { problem, type Problem } from "../../problems";
-import { count, number, quote } from "../../text/phrases";
+import { quote } from "../../text/phrases";
 import { firstIndex, overlaps, type Span } from "../../text/span";
 import type { Sequence, Token } from "../../tokens/model-input";
 import { cutTokens, joinParts, type PartedText, type Piece } from "../../tokens/sequence";
 import type { Tokenizer } from "../../tokens/tokenizer";
 import { controlTokenWarnings, tokensKeepingMarkers } from "../control-tokens";
 import type { LocatedText } from "../front-matter";
-import { needs } from "../losses";
+import { needs, pastModelWarning } from "../losses";
 import { TRAILING_SPACE } from "../trailing-space";
 import type { Conversation } from "./conversation";
 import { isAssistant, roleOf, type Message } from "./messages";
@@ -132,6 +132,10 @@ function chatWarnings(
       );
   } else if (losesTurn && fromRight) {
     cut("end-token-cut", "the assistant's last turn is cut off before its end token");
+  } else if (!tokens.some(({ isSpecial }, at) => isSpecial && marked.flags[at])) {
+    const message =
+      "No special token ends the assistant's turns within their mask, so the model does not learn to stop.";
+    problems.push(problem("no-end-token", body.text ? body.span : spans.column, message));
   }
   if (isCut && !fromRight) cut("cue-cut", "its beginning is cut off, and any system prompt with it");
 
@@ -142,14 +146,5 @@ function chatWarnings(
     const message = `The text starts with ${quote(tokens[0].piece)}, which ${tokenizer.name} also adds by itself. Tokenize it with \`add_special_tokens=False\`, as is done here, or the model gets two start tokens.`;
     problems.push(problem("start-token-in-text", spans.column, message));
   }
-  const limit = tokenizer.modelMaxLength ?? Infinity;
-  if (tokens.length > limit)
-    problems.push(
-      problem(
-        "past-model-length",
-        spans.length,
-        `The conversation has ${count(tokens.length, "token")}, and ${tokenizer.name} takes ${number(limit)}.`,
-      ),
-    );
-  return problems;
+  return [...problems, ...pastModelWarning(tokenizer, tokens.length, spans.length)];
 }

@@ -61,7 +61,13 @@ export function parseBlocks({ text, locate }: LocatedText): Block[] {
       }));
     } catch (error) {
       if (!(error instanceof LiteralError)) throw error;
-      return refuse(error.span, error.message);
+      const isForeign = !/^\{\s*['"]?(text|mask|sep|hard|options|soft|prefix|cls)/.test(
+        text.slice(within.start, within.end),
+      );
+      return refuse(
+        error.span,
+        `${error.message}${isForeign ? " Braces are always read as a block: the language has no plain ones." : ""}`,
+      );
     }
   }
 }

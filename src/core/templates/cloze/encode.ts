@@ -7,7 +7,7 @@ import { LengthRefusal, type Dropped, type Sequence, type Token } from "../../to
 import { cutTokens, joinParts, roleToken, roomWithin, type PartedText } from "../../tokens/sequence";
 import { tokensKeepingMarkers } from "../control-tokens";
 import type { TemplateSource } from "../front-matter";
-import { fixedPartsTooLong, needs } from "../losses";
+import { fixedPartsTooLong, needs, pastModelWarning } from "../losses";
 import { shareRoom } from "./budget";
 import { optionPositions } from "./options";
 import { hasSlots, type FilledBlock } from "./parts";
@@ -30,7 +30,7 @@ export function holdsOptions({ text }: FilledBlock): boolean {
 
 /** Where `[O-MASK]` is no token, PaddleNLP looks for the unknown one. */
 export function optionMaskId({ tokenizer }: Plan): number | undefined {
-  return tokenizer.idOf(OPTION_MASK) ?? tokenizer.unknownId;
+  return tokenizer.idOf(OPTION_MASK) ?? tokenizer.roles.unk_token?.id;
 }
 
 export async function encodeBlocks(
@@ -97,6 +97,8 @@ export async function encodeBlocks(
     report(problem("left-truncation", source.valueSpan(["truncation_side"]), message));
   }
   const lastPosition = prompt.templateClass === "UTCTemplate" ? (tokenizer.modelMaxLength ?? Infinity) - 1 : Infinity;
+  const highest = positions.reduce((most, id) => Math.max(most, id));
+  report(...pastModelWarning(tokenizer, Math.min(highest, lastPosition) + 1, source.valueSpan(["max_length"])));
   const maskId = tokenizer.roles.mask_token?.id;
   return {
     ...length,

@@ -60,6 +60,14 @@ export const clozeKind: Kind<typeof schema> = {
     const labels = settings.label_words
       ? await readLabelWords(settings.label_words, { count, followSpace }, tokenizer, context)
       : [];
+    if (labels.length > 0 && count === 0)
+      context.report(
+        problem(
+          "no-mask",
+          source.keySpan(["label_words"]),
+          "There is no mask for these words to fill. Add `{'mask'}` to the body.",
+        ),
+      );
     const model = settings.model ?? settings.tokenizer ?? "";
     const render = (cells: Cells): Promise<ModelInput> => renderRow(prompt, cells);
     return {

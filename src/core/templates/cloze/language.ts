@@ -165,17 +165,24 @@ export function keywordHelp(word: string): string | undefined {
 }
 
 export function completeBlock(before: string, columns: readonly string[]): Completions | undefined {
-  const [, field] = /\{[^{}]*['"](?:text|options)['"]\s*:\s*['"]([^'"{}]*)$/.exec(before) ?? [];
-  if (field !== undefined)
-    return { typed: field.length, suggestions: columns.map((label) => ({ label, isColumn: true })) };
+  const [, opening = "'", field] = /\{[^{}]*['"](?:text|options)['"]\s*:\s*(['"])([^'"{}]*)$/.exec(before) ?? [];
+  if (field !== undefined) {
+    const escaped = (label: string): string => label.replaceAll("\\", "\\\\").replaceAll(opening, `\\${opening}`);
+    return {
+      typed: field.length,
+      rest: /^[^'"{}]*/,
+      suggestions: columns.map((label) => ({ label, text: escaped(label), isColumn: true })),
+    };
+  }
   const [, earlier, typed] = /\{((?:[^{}]*,)?)\s*(['"]?\w*)$/.exec(before) ?? [];
   if (typed === undefined) return undefined;
   const mark = typed.startsWith('"') ? '"' : "'";
   const suggestions = Object.entries(earlier ? ATTRIBUTES : KINDS).map(([name, { help, snippet }]) => ({
     label: `${mark}${name}${mark}`,
-    snippet: `'${name}'${snippet}`.replaceAll("'", mark),
+    text: `'${name}'${snippet}`.replaceAll("'", mark),
+    isSnippet: true,
     help,
     isOpen: name === "text" || name === "options",
   }));
-  return { typed: typed.length, suggestions };
+  return { typed: typed.length, rest: typed ? /^\w*['"]?/ : undefined, suggestions };
 }

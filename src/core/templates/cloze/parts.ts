@@ -31,7 +31,14 @@ export function fillBlocks(plan: Plan, cells: Cells, report: (...problems: Probl
     }
 
     function optionsOf(entry: Entry): readonly string[] {
-      const [name, value] = [String(entry.value), cellOf(entry)];
+      const name = String(entry.value);
+      if (/\.\w+$/.test(name) && !cells.has(name))
+        throw new Refusal(
+          "missing-field",
+          entry.span,
+          `${quote(name)} is neither a file beside the template nor a field of the row.`,
+        );
+      const value = cellOf(entry);
       if (typeof value === "string" && /^\s*\[.*\]\s*$/s.test(value))
         report(listAsTextWarning(name, entry.span, "it is one option"));
       const options = Array.isArray(value) ? value : [value];

@@ -1,8 +1,8 @@
 // What PaddleNLP settles once for a template: its implied blocks, its slots, and each block's attributes.
 
 import { Failure, problem, Refusal, type Problem } from "../../problems";
-import type { Span } from "../../text/span";
 import type { Tokenizer } from "../../tokens/tokenizer";
+import type { LocatedText } from "../front-matter";
 import type { KindContext } from "../kind";
 import { impliedBlock, parseBlocks, type Block } from "./blocks";
 import { checkBlock, classOf, type TemplateClass } from "./language";
@@ -44,7 +44,7 @@ export interface Plan {
 
 export async function planTemplate(asked: TemplateClass | undefined, context: KindContext): Promise<Plan> {
   const { body } = context.source;
-  const blocks = withImplied(parseBlocks(body), asked, { start: body.span.start, end: body.span.start });
+  const blocks = withImplied(body, asked);
   const templateClass = asked ?? classOf(blocks);
   blocks.forEach((block, index) => context.report(...checkBlock(block, index, templateClass)));
   const hasOptionMasks = blocks.some(({ entries }) => entries.has("add_omask"));
@@ -79,13 +79,14 @@ export async function planTemplate(asked: TemplateClass | undefined, context: Ki
   return { templateClass, blocks: planned, tokenizer };
 }
 
-function withImplied(blocks: Block[], asked: TemplateClass | undefined, source: Span): Block[] {
+function withImplied(body: LocatedText, asked: TemplateClass | undefined): Block[] {
+  const [blocks, source] = [parseBlocks(body), { start: body.span.start, end: body.span.start }];
   const has = (key: string): boolean => blocks.some(({ entries }) => entries.has(key));
   if (asked === "UTCTemplate")
     return blocks.length > 0 ? blocks : UTC_BLOCKS.map((values) => impliedBlock(source, values));
   if (has("text")) return blocks;
   return [
-    ...(blocks.length === 0 ? [impliedBlock(source, { soft: null })] : []),
+    ...(body.text === "" ? [impliedBlock(source, { soft: null })] : []),
     impliedBlock(source, { text: "text_a" }),
     ...blocks,
     ...(has("mask") ? [] : [impliedBlock(source, { mask: null })]),

@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
 import { labelSetOf, MAX_LABELS, parseLabelList } from "../../classify/labels";
-import { located, problem, Refusal, respelling } from "../../problems";
+import { located, problem, Refusal } from "../../problems";
 import { DEFAULT_MODEL } from "../../settings";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn } from "../../tables/columns";
 import { findColumn, noSuchColumn, type Cells } from "../../tables/row";
-import { nearest, quote } from "../../text/phrases";
+import { quote } from "../../text/phrases";
 import type { Figure } from "../../tokens/model-input";
 import { budgetFault } from "../../tokens/sequence";
 import { framingWarnings, padIsEndWarning } from "../control-tokens";
+import { columnFix } from "../edit";
 import { columnFor, completeField } from "../fill";
 import { budget, COMMON_HELP, COMMON_KEYS, oneOf, text } from "../keys";
 import type { Kind, KindContext } from "../kind";
@@ -174,7 +175,7 @@ async function chooseColumns(
     // Unlabelled rows can be classified with a template that was written for labelled ones.
     if (column !== undefined || (key === "label_column" && settings.labels !== undefined)) return column;
     const span = context.source.valueSpan([key]);
-    const fix = context.source.values[key] === name ? respelling(span, nearest(name, columns)) : undefined;
+    const fix = context.source.values[key] === name ? columnFix(context.source, key, columns) : undefined;
     throw new Refusal("missing-field", span, noSuchColumn(columns, name), fix);
   };
   const labelColumn = named("label_column");

@@ -5,7 +5,7 @@ import type { Dropped, Sequence } from "../../tokens/model-input";
 import { cutTokens, joinParts, type Piece } from "../../tokens/sequence";
 import type { RoleToken } from "../../tokens/tokenizer";
 import { controlTokenWarnings, tokensKeepingMarkers } from "../control-tokens";
-import { lossWarnings, needs } from "../losses";
+import { lossWarnings, needs, pastModelWarning } from "../losses";
 import type { Half } from "./halves";
 import { maskTokens, NO_LABEL, poolingMask, type Masking } from "./masking";
 
@@ -94,6 +94,7 @@ export async function maskedSequence(
     sequence,
     problems: [
       ...markerWarnings(original, halves.length, layout),
+      ...pastModelWarning(tokenizer, tokens.length, layout.lengthSpan),
       ...lossWarnings(tokenizer, written),
       ...controlTokenWarnings(tokenizer, original),
     ],

@@ -14,7 +14,7 @@ import type { Kind } from "../kind";
 import { lossWarnings } from "../losses";
 import { trailingSpaceWarning } from "../trailing-space";
 import { paddingFor } from "./padding";
-import { promptSequence } from "./prompt";
+import { emptiedFieldWarnings, promptSequence, unusedFieldWarning } from "./prompt";
 import { responseSequence } from "./response";
 import { readSample } from "./sample";
 
@@ -70,6 +70,7 @@ export const queryKind: Kind<typeof schema> = {
     const pad = await paddingFor(settings, tokenizer, source);
 
     context.report(
+      ...unusedFieldWarning(settings.truncate_field, format, source),
       ...settingWarnings(settings, tokenizer, source),
       ...(await trailingSpaceWarning(tokenizer, source.body)),
       ...framingWarnings(tokenizer, source.body, "Kind query adds none, but a call of the tokenizer on this text does"),
@@ -90,6 +91,7 @@ export const queryKind: Kind<typeof schema> = {
         ]);
       }
       const problems = [
+        ...emptiedFieldWarnings(sequences[0]),
         ...fillWarnings([...format, ...(response?.format ?? [])], cells),
         ...sequences.flatMap((sequence) => [
           ...controlTokenWarnings(tokenizer, sequence),

@@ -1,12 +1,14 @@
-import { Refusal, respelling } from "../../problems";
-import type { FormatString } from "../../python/format-string";
+import { problem, Refusal, type Problem } from "../../problems";
+import { fieldsOf, type FormatString } from "../../python/format-string";
 import { typeName } from "../../python/value";
 import { findColumn, noSuchColumn, type Cells } from "../../tables/row";
-import { nearest, quote } from "../../text/phrases";
+import { number, quote } from "../../text/phrases";
 import { firstIndex, textOf } from "../../text/span";
 import { LengthRefusal, type Dropped, type Sequence } from "../../tokens/model-input";
 import { textTokens, type PartedText } from "../../tokens/sequence";
 import type { Tokenizer } from "../../tokens/tokenizer";
+import { columnFix } from "../edit";
+import type { TemplateSource } from "../front-matter";
 import type { KindContext } from "../kind";
 import { fixedPartsTooLong } from "../losses";
 import type { QuerySettings } from "./kind";
@@ -28,7 +30,7 @@ export async function promptSequence(
       ? "`truncate_field` is wrong."
       : "Set `truncate_field` to the field to cut.";
     const span = source.valueSpan(["truncate_field"]);
-    const fix = settings.truncate_field ? respelling(span, nearest(field, cells.keys())) : undefined;
+    const fix = columnFix(source, "truncate_field", cells.keys());
     throw new Refusal("missing-field", span, `${subject} ${noSuchColumn(cells.keys(), field)}`, fix);
   }
 
@@ -71,4 +73,31 @@ function droppedBetween(whole: PartedText, { filled, encoding: { spans } }: Atte
     const text = uncut.slice(same, uncut.length - closing);
     return [{ part, text, side: "right", before, tokens: [], position: before, reason }];
   });
+}
+
+/** A separator early in a field can take all of it in one step. */
+export function emptiedFieldWarnings({ dropped, text, budget }: Sequence): Problem[] {
+  return dropped
+    .filter(({ part }) => !textOf(text, part.span).trim())
+    .map(({ part }) =>
+      problem(
+        "text-cut",
+        part.source,
+        `To fit ${number(budget)} tokens, all of ${quote(part.name)} is cut: the model sees nothing of it.`,
+      ),
+    );
+}
+
+export function unusedFieldWarning(field: string | undefined, format: FormatString, source: TemplateSource): Problem[] {
+  const names = fieldsOf(format).map(({ name }) => name);
+  if (!field || findColumn(new Set(names), field) !== undefined) return [];
+  const message = `The body has no ${quote(`{${field}}`)}, so cutting it cannot shorten a prompt.`;
+  return [
+    problem(
+      "field-not-used",
+      source.valueSpan(["truncate_field"]),
+      message,
+      columnFix(source, "truncate_field", names),
+    ),
+  ];
 }
