@@ -1,7 +1,10 @@
 import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
-  testDir: "test/editor/ui",
+  projects: [
+    { name: "ui", testDir: "test/editor/ui" },
+    { name: "real-data", testDir: "test/real-data", testMatch: "*.spec.mjs" },
+  ],
   outputDir: "out/playwright",
   // The tests share one editor.
   workers: 1,

@@ -1,9 +1,9 @@
-// `npm test [unit] [host] [ui]`: sets up, then runs the named suites, or all three.
+// `npm test [unit] [host] [ui] [real-data]`: sets up, then runs the named suites, or the first three.
 
 import { downloadVsCode, findBrowser, findCodeServer, NO_EDITOR } from "./lib/editors.mjs";
 import { findProgram, main, run, runNode, setUp } from "./lib/project.mjs";
 
-const SUITES = ["unit", "host", "ui"];
+const SUITES = ["unit", "host", "ui", "real-data"];
 
 /**
  * Runs a script that may open a window, on a virtual screen where there is no real one.
@@ -17,7 +17,7 @@ function runWithScreen(...args) {
 }
 
 await main(async () => {
-  const wanted = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : SUITES.slice(0, -1);
   if (wanted.some((name) => !SUITES.includes(name))) throw new Error(`The suites are ${SUITES.join(", ")}.`);
   setUp();
 
@@ -35,8 +35,10 @@ await main(async () => {
   runNode("test/support/fetch-models.mjs");
   if (wanted.includes("unit")) runNode("node_modules/vitest/vitest.mjs", "run", "--project", "unit");
   if (wanted.includes("host")) runWithScreen("test/editor/host/run.mjs");
-  if (wanted.includes("ui")) {
+  if (wanted.includes("real-data")) runNode("node_modules/vitest/vitest.mjs", "run", "--project", "real-data");
+  const projects = wanted.filter((name) => name === "ui" || name === "real-data");
+  if (projects.length > 0) {
     runNode("scripts/package.mjs");
-    runWithScreen("node_modules/@playwright/test/cli.js", "test");
+    runWithScreen("node_modules/@playwright/test/cli.js", "test", ...projects.map((name) => `--project=${name}`));
   }
 });

@@ -25,7 +25,7 @@ export interface TemplateFile {
   readonly text: string;
   readonly template: Template;
   readonly host: TemplateHost;
-  describe(problem: Problem): string;
+  readonly describe: (problem: Problem) => string;
 }
 
 export function isTemplateFile(file: string): boolean {

@@ -85,6 +85,7 @@ export const SEVERITIES = {
   "label-letter-split": "warning",
   "label-cut": "warning",
   "label-space": "warning",
+  "label-variants": "warning",
   "label-prefix": "info",
   "label-shared-start": "info",
   "label-length": "info",

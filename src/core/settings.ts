@@ -9,6 +9,22 @@ export const DEFAULT_TOKENIZER = "FacebookAI/roberta-base";
 export const DEFAULT_MODEL = "google/flan-t5-small";
 export const DEFAULT_MAX_LENGTH = 128;
 
+export const MAX_HEADER_LINE = 100;
+
+export const ENCODINGS = [
+  ...([
+    "utf-8",
+    "utf-16le",
+    "utf-16be",
+    "windows-1250",
+    "windows-1251",
+    "windows-1252",
+    "windows-1253",
+    "windows-1254",
+  ] as const),
+  ...(["windows-1255", "windows-1256", "windows-1257", "macintosh", "gb18030", "big5", "shift_jis", "euc-kr"] as const),
+];
+
 function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
   const described = z.optional(schema);
   z.globalRegistry.add(described, { description });
@@ -16,6 +32,7 @@ function optional<Schema extends z.ZodMiniType>(schema: Schema, description: str
 }
 
 const name = (): z.ZodMiniString<string> => z.string({ error: "must be text" }).check(z.minLength(1, "is empty"));
+const headerError = `must be a whole number from 0 to ${MAX_HEADER_LINE}`;
 const lengthError = `must be a whole number from 1 to ${MAX_BUDGET}`;
 
 const severity = z.optional(
@@ -53,6 +70,23 @@ const fileSettings = z.strictObject({
   ),
   text_column: optional(name(), "The column that holds the text to classify."),
   label_column: optional(name(), "The column that holds a row's label."),
+  label_descriptions: optional(z.record(z.string(), z.string()), "What each label means, by its name."),
+  source_column: optional(
+    z.union([name(), z.literal(false)], { error: "must be a column's name, or false" }),
+    "The column in which the workbench records whether a label was chosen by the user or the model.",
+  ),
+  encoding: optional(
+    z.enum(ENCODINGS, { error: `must be one of ${ENCODINGS.join(", ")}` }),
+    "A table's encoding, where it has no byte-order mark. Detected by default.",
+  ),
+  separator: optional(
+    z.string({ error: "must be text" }).check(z.regex(/^[\t !#-~]$/, "must be one ASCII character, such as ; or \\t")),
+    "What stands between a table's cells. Detected by default.",
+  ),
+  header_line: optional(
+    z.int({ error: headerError }).check(z.gte(0, headerError), z.lte(MAX_HEADER_LINE, headerError)),
+    "The line with the names of a table's columns, from 1, or 0 for none. Detected by default.",
+  ),
 });
 
 export const settingsSchema = z.extend(fileSettings, {

@@ -42,8 +42,19 @@ export async function attempt(work: () => unknown): Promise<void> {
   }
 }
 
-export function command<Args extends unknown[]>(id: string, run: (...args: Args) => unknown): vscode.Disposable {
-  return vscode.commands.registerCommand(id, (...args: Args) => attempt(() => run(...args)));
+/** Most commands load a tokenizer or a model that the workspace names. */
+export function command<Args extends unknown[]>(
+  id: string,
+  run: (...args: Args) => unknown,
+  { needsTrust = true } = {},
+): vscode.Disposable {
+  return vscode.commands.registerCommand(id, (...args: Args) =>
+    attempt(() => {
+      if (needsTrust && !vscode.workspace.isTrusted)
+        throw new Failure("This loads the tokenizers or models that the workspace names. Trust the workspace first.");
+      return run(...args);
+    }),
+  );
 }
 
 export async function askForNumber(prompt: string, value: number, most: number): Promise<number | undefined> {

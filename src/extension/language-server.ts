@@ -6,7 +6,7 @@ export function isOurs(document: vscode.TextDocument): boolean {
   return document.languageId === LANGUAGES.tagFile || document.languageId === LANGUAGES.template;
 }
 
-/** The extension's end of the language server, which starts when the first file needs it. */
+/** The extension's end of the language server, which starts when the first file needs it, in a trusted workspace. */
 export class LanguageServer {
   private client?: Promise<LanguageClient>;
   private readonly changes = new vscode.EventEmitter<string>();
@@ -26,6 +26,7 @@ export class LanguageServer {
     method: Method,
     params: Requests[Method]["params"],
   ): Promise<Requests[Method]["result"] | undefined> {
+    if (!vscode.workspace.isTrusted) return undefined;
     const client = await this.start();
     return (await client.sendRequest<Requests[Method]["result"] | null>(method, params)) ?? undefined;
   }

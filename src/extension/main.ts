@@ -11,6 +11,7 @@ import { detectTagFiles } from "./tags/detect";
 import { emphasizeEdits } from "./tags/emphasis";
 import { templateCommands } from "./templates/commands";
 import { TokensPanel } from "./tokens-panel";
+import { workbench } from "./workbench/provider";
 
 let running: LanguageServer | undefined;
 
@@ -20,11 +21,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const preview = new PreviewPanel(context, server, log);
   const tokens = new TokensPanel(context, server);
   const classifications = new Classifications(context, log);
-  const startServerFor = (document: vscode.TextDocument): unknown => isOurs(document) && attempt(() => server.start());
+  const startServerFor = (document: vscode.TextDocument): unknown =>
+    isOurs(document) && vscode.workspace.isTrusted && attempt(() => server.start());
 
   context.subscriptions.push(
     log,
     vscode.workspace.onDidOpenTextDocument(startServerFor),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => vscode.workspace.textDocuments.forEach(startServerFor)),
+    ...workbench(context, log, tokens),
     detectTagFiles(),
     tokenizerStatus(server),
     ...templateCommands(context, server, tokens),

@@ -19,13 +19,15 @@ export class SettingsWriter {
   private constructor(
     private readonly file: string,
     readonly path: string,
+    private readonly isOwn: boolean,
   ) {}
 
-  static async for(uri: vscode.Uri): Promise<SettingsWriter> {
+  /** With `isOwn`, what is saved holds for this file alone. */
+  static async for(uri: vscode.Uri, isOwn = false): Promise<SettingsWriter> {
     const file = pathOf(uri);
     if (!file) throw new Failure(`Save the file first: its settings go in a ${SETTINGS_FILE} beside it.`);
     const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(file))?.uri.fsPath ?? dirname(file);
-    return new SettingsWriter(file, (await nearestSettingsFile(file)) ?? join(folder, SETTINGS_FILE));
+    return new SettingsWriter(file, (await nearestSettingsFile(file)) ?? join(folder, SETTINGS_FILE), isOwn);
   }
 
   /** Goes through the editor, so that unsaved changes to the settings file are kept. */
@@ -38,7 +40,7 @@ export class SettingsWriter {
       (document) => document.isDirty && document.uri.fsPath === this.path,
     );
     const text = open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
-    const changed = withSetting(text, this.path, this.file, key, value);
+    const changed = withSetting(text, this.path, this.file, key, value, this.isOwn);
     if (!open) return vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(changed));
     const edit = new vscode.WorkspaceEdit();
     edit.replace(uri, new vscode.Range(0, 0, open.lineCount, 0), changed);

@@ -5,7 +5,7 @@ import { TOKENIZERS } from "../core/models";
 import { Failure } from "../core/problems";
 import { number } from "../core/text/phrases";
 import { settingsFor } from "../platform/settings";
-import type { Preview } from "../protocol/server";
+import type { Preview, Requests } from "../protocol/server";
 import type { PreviewRequest, PreviewState } from "../protocol/webview";
 import { reveal } from "./commands";
 import { isOurs, type LanguageServer } from "./language-server";
@@ -16,7 +16,7 @@ import { Page } from "./webview";
 const MAX_SELECTION_LENGTH = 1_000_000;
 const LAST_TOKENIZER = "labelwright.showTokens.tokenizer";
 
-/** The page for tokens that are no row's: those of a selection, and ids that a model sampled. */
+/** The page for tokens that are no template's: a selection, sampled ids, and a row of the workbench. */
 export class TokensPanel {
   private page?: Page<PreviewState, PreviewRequest>;
   private selection?: { document: vscode.TextDocument; offset: number; text: string; tokenizer?: string };
@@ -51,6 +51,12 @@ export class TokensPanel {
     });
     if (ids === undefined) return;
     const preview = await this.server.ask("labelwright/sample", { uri: uri.toString(), ids });
+    this.selection = undefined;
+    this.show(preview);
+  }
+
+  async showInput(row: Requests["labelwright/input"]["params"]): Promise<void> {
+    const preview = await this.server.ask("labelwright/input", row);
     this.selection = undefined;
     this.show(preview);
   }

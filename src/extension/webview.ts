@@ -11,14 +11,24 @@ export class Page<State, Request extends { type: string }> {
 
   constructor(
     context: vscode.ExtensionContext,
-    { name, title, preserveFocus }: { name: string; title: string; preserveFocus: boolean },
+    place: { name: string } & ({ title: string; preserveFocus: boolean } | { panel: vscode.WebviewPanel }),
     onRequest: (request: Request) => unknown,
   ) {
+    const { name } = place;
     const folder = vscode.Uri.joinPath(context.extensionUri, "dist", "webview");
     const viewColumn = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [folder] };
-    this.panel = vscode.window.createWebviewPanel(`labelwright.${name}`, title, { viewColumn, preserveFocus }, options);
+    this.panel =
+      "panel" in place
+        ? place.panel
+        : vscode.window.createWebviewPanel(
+            `labelwright.${name}`,
+            place.title,
+            { viewColumn, preserveFocus: place.preserveFocus },
+            options,
+          );
     const { webview } = this.panel;
+    if ("panel" in place) webview.options = options;
     webview.onDidReceiveMessage((message: Request | Ready) => {
       if (message.type !== "ready") void attempt(() => onRequest(message as Request));
       else if (this.state) this.show(this.state);

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
-import { labelsIn } from "../core/classify/labels";
+import { labelsOf } from "../core/classify/labels";
 import { predict, type ClassifiedRow } from "../core/classify/prediction";
-import { cellText, columnsOf } from "../core/tables/columns";
-import type { Row } from "../core/tables/row";
+import { columnsOf } from "../core/tables/columns";
+import type { Cells, Row } from "../core/tables/row";
 import { processRow } from "../core/templates/compile";
 import { openModelFiles } from "../platform/hub/model-files";
 import type { ClassifyJob } from "../protocol/inference";
@@ -81,12 +81,12 @@ function rowReader({ template, task }: PreparedJob, scorer: LabelScorer): (row: 
   const names = new Set(task.labels.map(({ name }) => name));
   return async (row) => {
     const { sequences, problems } = await processRow(template, row, task.input);
-    const cells = "cells" in row ? row.cells : new Map();
-    const label = task.labelColumn === undefined ? "" : cellText(cells, task.labelColumn);
+    const cells: Cells = "cells" in row ? row.cells : new Map();
+    const label = task.labelColumn === undefined ? null : (cells.get(task.labelColumn) ?? null);
     const described: Described = {
       row: row.number,
       query: task.queryOf(cells),
-      given: label.trim() ? labelsIn(label, names) : [],
+      given: labelsOf(label, names, [...names]),
       warnings: problems.filter(({ severity }) => severity === "warning").map(({ message }) => message),
     };
     const error = problems.find(({ severity }) => severity === "error");

@@ -5,15 +5,13 @@ import { columnsOf } from "../core/tables/columns";
 import { findColumn, noSuchColumn, type Row } from "../core/tables/row";
 import { Table } from "../core/tables/table";
 import { compileTemplate, type Template, type TemplateHost } from "../core/templates/compile";
+import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
 import { quote } from "../core/text/phrases";
 import type { Notify } from "../platform/files";
 import type { Downloads } from "../platform/hub/model-files";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
 import type { ClassifyJob, Job } from "../protocol/inference";
-
-/** A bare table is classified as if this template stood beside it. */
-const PUBLISHED_PROMPT = "---\nkind: intent\n---\n";
 
 /** These do not bear on a prediction. */
 const OF_TRAINING: ReadonlySet<ProblemCode> = new Set(["label-cut", "pad-is-end-token"]);

@@ -7,13 +7,12 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import iconv from "iconv-lite";
 import { Failure, messageOf } from "../core/problems";
-import { readRows } from "../core/tables/read";
-import { Table } from "../core/tables/table";
 import { megabytes } from "../core/text/phrases";
 
 export const STANDARD_INPUT = "-";
 
-const CHUNK_BYTES = 256 * 1024;
+/** What is read at a time, and what an encoding is told from. */
+export const SAMPLE_BYTES = 256 * 1024;
 /** Readers work a piece at a time. What they make of one this small dies young, which halves the cost of collecting it. */
 const PIECE_LENGTH = 32 * 1024;
 const MAX_WHOLE_FILE_LENGTH = 64e6;
@@ -62,36 +61,41 @@ export async function requireFile(path: string): Promise<void> {
   if (kind !== "file") throw new Failure(`Cannot read ${path}: ${kind ? CAUSES.EISDIR : CAUSES.ENOENT}.`);
 }
 
+export const MISSING = "missing";
+
 /** Changes whenever the file does. */
 export async function versionOf(path: string): Promise<string> {
   const stats = await stat(path).catch(() => undefined);
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : "missing";
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : MISSING;
 }
 
-function encodingOf(start: Buffer, name: string): string {
+/** A byte-order mark wins over the encoding that is `given`. */
+export function encodingOf(start: Buffer, name: string, given?: string): string {
   const signature = start.toString("latin1", 0, 4);
-  if (signature === "PAR1") throw new Failure(`${name} is a Parquet file. Save it as CSV or JSON Lines.`);
+  if (signature === "PAR1" && start.includes(0)) throw new Failure(`${name} is a Parquet file, not text.`);
   if (signature === "PK\x03\x04") throw new Failure(`${name} is a workbook or an archive. Save it as CSV.`);
   if (signature.startsWith("\x1f\x8b")) throw new Failure(`${name} is compressed. Unpack it first.`);
+  if (signature.startsWith("\xef\xbb\xbf")) return "utf-8";
+  if (given && !/^(\xff\xfe|\xfe\xff)/.test(signature)) return given;
   if (signature.startsWith("\xff\xfe") || /^[^\0]\0[^\0]\0/.test(signature)) return "utf-16le";
   if (signature.startsWith("\xfe\xff") || /^\0[^\0]\0[^\0]/.test(signature)) return "utf-16be";
   // The sample may end inside a character.
   const isValid = [0, 1, 2, 3].some((less) =>
-    isUtf8(start.subarray(0, start.length - (start.length < CHUNK_BYTES ? 0 : less))),
+    isUtf8(start.subarray(0, start.length - (start.length < SAMPLE_BYTES ? 0 : less))),
   );
   return isValid || /[^\0-\x7f\uFFFD]/.test(start.toString("utf8")) ? "utf-8" : "windows-1252";
 }
 
 /** Streams a file, or standard input, as text without its byte-order mark. */
-export async function* readChunks(path: string, notify?: Notify, name = path): AsyncGenerator<string> {
+export async function* readChunks(path: string, notify?: Notify, name = path, given?: string): AsyncGenerator<string> {
   let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   let warned = false;
   try {
-    const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: SAMPLE_BYTES });
     for await (const bytes of stream as AsyncIterable<Buffer>) {
       if (!decoder) {
-        const encoding = encodingOf(bytes, name);
-        if (encoding === "windows-1252") notify?.(`${name} is not UTF-8, and is read as Windows-1252.`);
+        const encoding = encodingOf(bytes, name, given);
+        if (encoding === "windows-1252" && !given) notify?.(`${name} is not UTF-8, and is read as Windows-1252.`);
         decoder = iconv.getDecoder(encoding);
       }
       const text = decoder.write(bytes);
@@ -127,7 +131,7 @@ export async function sampleOf(
   path: string,
   name = path,
 ): Promise<{ text: string; encoding: { name: string; hasMark: boolean } }> {
-  const bytes = await buffer(createReadStream(path, { end: CHUNK_BYTES - 1 })).catch((error: unknown) => {
+  const bytes = await buffer(createReadStream(path, { end: SAMPLE_BYTES - 1 })).catch((error: unknown) => {
     throw fileFailure("read", name, error);
   });
   const encoding = encodingOf(bytes, name);
@@ -150,22 +154,4 @@ export async function rereadable(path: string): Promise<string> {
     },
   );
   return copy;
-}
-
-export function isTableName(name: string): boolean {
-  return /\.(csv|tsv|jsonl|ndjson|json)$/i.test(name);
-}
-
-export async function openTable(path: string, notify?: Notify): Promise<Table> {
-  const name = path === STANDARD_INPUT ? "standard input" : path;
-  const file = await rereadable(path);
-  return new Table(name, async function* () {
-    try {
-      yield* readRows(readChunks(file, notify, name), name, (message) => notify?.(`${name}: ${message}`));
-    } catch (error) {
-      throw error instanceof Failure && !error.message.includes(name)
-        ? new Failure(`${name}: ${error.message}`)
-        : error;
-    }
-  });
 }

@@ -1,7 +1,8 @@
 import type { FileSettings } from "../core/settings";
 import type { TemplateHost, Values } from "../core/templates/compile";
-import { openTable, readText, resolvePath, STANDARD_INPUT, type Notify } from "./files";
+import { readText, resolvePath, STANDARD_INPUT, type Notify } from "./files";
 import { openModelFiles, type Downloads } from "./hub/model-files";
+import { openTable } from "./tables/open";
 import { loadTokenizer } from "./tokenizers/load";
 import type { Table } from "../core/tables/table";
 

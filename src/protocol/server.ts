@@ -100,6 +100,11 @@ export interface Requests {
     params: { file: string; template: string; text: string; tokenizer: string };
     result: Preview;
   };
+  /** What the model that suggests labels for `file` gets for this text. */
+  "labelwright/input": {
+    params: { file: string; row: number; text: string; labels: readonly string[] };
+    result: Preview;
+  };
   "labelwright/sample": { params: { uri: string; ids: string }; result: Preview };
   /** Answers at once with the rows read so far, and has the rest read. */
   "labelwright/report": { params: { uri: string }; result: ReportStatus };

@@ -9,7 +9,7 @@ import {
 import { URI } from "vscode-uri";
 import { Documents } from "./documents";
 import { hover } from "./hover";
-import { preview, samplePreview, textPreview } from "./preview";
+import { inputPreview, preview, samplePreview, textPreview } from "./preview";
 import { answer } from "./requests";
 import { ACTION_KINDS, codeActions as tagActions } from "./tags/code-actions";
 import { completion as tagCompletion } from "./tags/completion";
@@ -96,6 +96,7 @@ answer(connection, "labelwright/locate", ({ uri, line, span }) =>
     .then(({ placement }) => placement.rangeOf(span)),
 );
 answer(connection, "labelwright/tokens", (params) => textPreview(documents, params));
+answer(connection, "labelwright/input", (params) => inputPreview(documents, params));
 answer(connection, "labelwright/sample", ({ uri, ids }) =>
   documents
     .template(uri)

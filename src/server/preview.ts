@@ -1,7 +1,11 @@
 import { dirname } from "node:path";
 import { located, Refusal } from "../core/problems";
+import { compileTemplate } from "../core/templates/compile";
+import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
 import { NO_RESPONSE, parseIds } from "../core/templates/query/sample";
-import { orRefused, type ModelInput } from "../core/tokens/model-input";
+import { ownProblems } from "../core/templates/survey";
+import { number } from "../core/text/phrases";
+import { orRefused, refused, type ModelInput } from "../core/tokens/model-input";
 import { plainInput } from "../core/tokens/plain";
 import { previewOf } from "../core/tokens/preview";
 import type { Preview, Requests } from "../protocol/server";
@@ -52,4 +56,24 @@ export async function samplePreview({ template, tokenizer }: TemplateRecord, ids
     return read(parseIds(ids));
   });
   return preview({ title: "Sampled ids", tokenizer, input });
+}
+
+export async function inputPreview(
+  { resources }: Documents,
+  { file, row, text, labels }: Requests["labelwright/input"]["params"],
+): Promise<Preview> {
+  const { model } = await resources.settings(file);
+  const { recipe, problems, settings } = await compileTemplate(
+    PUBLISHED_PROMPT,
+    resources.templateHost(dirname(file)),
+    { overrides: { model, labels } },
+  );
+  const task = recipe?.task;
+  const input = task ? await orRefused(() => task.input(task.rowOf(text))) : refused();
+  const own = ownProblems({ problems }, input);
+  return preview({
+    title: `Row ${number(row)}`,
+    tokenizer: settings?.model,
+    input: { ...input, problems: [...problems, ...own], figures: recipe?.figures ?? [] },
+  });
 }

@@ -1,11 +1,14 @@
 import { unwatchFile, watchFile, type Stats } from "node:fs";
+import { basename } from "node:path";
 import { Failure } from "../core/problems";
-import type { FileSettings } from "../core/settings";
+import { SETTINGS_FILE, type FileSettings } from "../core/settings";
 import type { Table } from "../core/tables/table";
+import type { TemplateHost } from "../core/templates/compile";
 import type { Tokenizer, TokenizerOptions } from "../core/tokens/tokenizer";
-import { openTable, readText, type Notify } from "../platform/files";
+import { readText, resolvePath, type Notify } from "../platform/files";
 import { openModelFiles, type Downloads } from "../platform/hub/model-files";
 import { anchorModelName, settingsCandidates, settingsFor } from "../platform/settings";
+import { openTable } from "../platform/tables/open";
 import { loadTokenizer } from "../platform/tokenizers/load";
 
 /** A multilingual vocabulary is large, so few are kept. */
@@ -48,8 +51,17 @@ export class Resources {
     return tokenizer;
   }
 
+  /** For a template in `folder`. */
+  templateHost(folder: string, beforeLoading?: () => Promise<void>): TemplateHost {
+    return {
+      tokenizer: (name, options) => this.tokenizer(name, folder, options, beforeLoading),
+      table: (path) => this.table(resolvePath(folder, path)),
+      readText: (path) => this.readText(resolvePath(folder, path)),
+    };
+  }
+
   table(path: string): Promise<Table> {
-    this.watch(path);
+    for (const file of [path, ...settingsCandidates(path)]) this.watch(file);
     const table = this.tables.get(path) ?? openTable(path, this.host.notify);
     this.tables.set(path, table);
     return table;
@@ -104,6 +116,8 @@ export class Resources {
     watchFile(path, { interval: WATCH_INTERVAL_MS, persistent: false }, (now: Stats, before: Stats) => {
       if (now.isDirectory() && before.isDirectory()) return;
       if (now.mtimeMs === before.mtimeMs && now.size === before.size && now.ino === before.ino) return;
+      // Settings say how a table is read.
+      if (basename(path) === SETTINGS_FILE) this.tables.clear();
       this.tables.delete(path);
       this.host.changed();
     });

@@ -9,12 +9,20 @@ interface IconButtonProps {
   icon: string;
   label: string;
   disabled?: boolean;
+  isPressed?: boolean;
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, disabled, onClick }: IconButtonProps): JSX.Element {
+export function IconButton({ icon, label, disabled, isPressed, onClick }: IconButtonProps): JSX.Element {
   return (
-    <button class="quiet" title={label} aria-label={label} disabled={disabled} onClick={onClick}>
+    <button
+      class="quiet"
+      title={label}
+      aria-label={label}
+      aria-pressed={isPressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );

@@ -1,20 +1,15 @@
 // The problems of one file, of any of the three sorts.
 
 import { checkFile, checkLine, isAllKeep } from "../../core/gector/check/line";
-import {
-  applyRules,
-  Failure,
-  problem,
-  type Problem,
-  type ProblemCode,
-  type Rules,
-  type Severity,
-} from "../../core/problems";
+import { applyRules, Failure, type Problem, type ProblemCode, type Severity } from "../../core/problems";
 import type { FileSettings } from "../../core/settings";
+import { tableProblems } from "../../core/tables/check";
 import { Survey } from "../../core/templates/survey";
 import { placeOf } from "../../core/text/offsets";
 import { formOf } from "../../platform/convert";
-import { isTableName, openTable, rereadable, sampleOf } from "../../platform/files";
+import { rereadable, sampleOf } from "../../platform/files";
+import { isTableName, openTable } from "../../platform/tables/open";
+import { isParquet } from "../../platform/tables/parquet";
 import { readTagFile } from "../../platform/tag-files";
 import { delimitersOf, openDialect, tagProject } from "../../platform/tag-project";
 import { encoderFor } from "../tag-options";
@@ -40,10 +35,11 @@ function inLine(file: string, line: number, { span, severity, code, message }: P
 export async function* findingsOf(file: string, settings: FileSettings): AsyncGenerator<Finding[], void, void> {
   if (isTemplateFile(file)) return yield await templateFindings(file, settings);
   const path = await rereadable(file);
+  if (await isParquet(path, file)) return yield* inTable(file, path, settings);
   const { text, encoding } = await sampleOf(path, file);
   const form = formOf(text, { delimiters: delimitersOf(settings) });
   if (form === "m2") throw new Failure(`${file} is an M2 file. Convert it to tags, and check those.`);
-  if (form === "text" && isTableName(file)) return yield* tableFindings(file, settings.rules ?? {});
+  if (form === "text" && isTableName(file)) return yield* inTable(file, path, settings);
 
   const project = tagProject(settings, await openDialect(settings), await encoderFor(settings));
   const facts = { lines: 0, allKeepLines: 0, encoding };
@@ -55,13 +51,9 @@ export async function* findingsOf(file: string, settings: FileSettings): AsyncGe
   yield (await checkFile(facts, project)).map((found) => inLine(file, 1, found));
 }
 
-async function* tableFindings(file: string, rules: Rules): AsyncGenerator<Finding[], void, void> {
-  for await (const row of (await openTable(file, say)).rows()) {
-    if (!("error" in row)) continue;
-    yield applyRules([problem("malformed-row", { start: 0, end: 0 }, row.error)], rules).map((found) =>
-      inLine(file, row.line, found),
-    );
-  }
+async function* inTable(file: string, path: string, settings: FileSettings): AsyncGenerator<Finding[], void, void> {
+  for await (const { line, found } of tableProblems(await openTable(path, say), settings))
+    yield applyRules([found], settings.rules ?? {}).map((ruled) => inLine(file, line, ruled));
 }
 
 /** A problem that many rows have is reported once. */

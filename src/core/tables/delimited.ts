@@ -1,7 +1,7 @@
 import { MAX_RECORD_LENGTH, type Line } from "../text/lines";
 import { number } from "../text/phrases";
 
-export type DelimitedRecord = { line: number; cells: string[] } | { line: number; error: string };
+export type DelimitedRecord = { line: number; start: number; end: number } & ({ cells: string[] } | { error: string });
 
 interface OpenRecord {
   readonly lines: Line[];
@@ -30,11 +30,16 @@ export class DelimitedParser {
       const state = line ? this.read(record, line) : "stray";
       if (state === "open") continue;
       this.open = undefined;
-      const first = record.lines[0]?.number ?? 0;
-      if (state === "complete") {
-        records.push({ line: first, cells: record.cells });
+      const { number: first = 0, start = 0, text = "" } = record.lines[0] ?? {};
+      if (line && state === "complete") {
+        records.push({ line: first, start, end: line.start + line.text.length, cells: record.cells });
       } else {
-        records.push({ line: first, error: `A quote on line ${number(first)} opens a cell and is never closed.` });
+        records.push({
+          line: first,
+          start,
+          end: start + text.length,
+          error: `A quote on line ${number(first)} opens a cell and is never closed.`,
+        });
         for (const swallowed of record.lines.slice(1).reverse()) waiting.push(swallowed);
       }
     }
@@ -66,7 +71,7 @@ export class DelimitedParser {
   }
 }
 
-function closingQuote(text: string, from: number): number | undefined {
+export function closingQuote(text: string, from: number): number | undefined {
   let at = text.indexOf('"', from);
   while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
   return at < 0 ? undefined : at;

@@ -16,9 +16,9 @@ export function isBlank(cells: readonly string[]): boolean {
 }
 
 /** Finds the separator and the header from a table's first lines. `expected` is what the file's name suggests. */
-export function detectDialect(sample: readonly Line[], expected: string): Dialect {
-  const declared = /^"?sep=(.)"?$/i.exec(sample[0]?.text ?? "")?.[1];
-  const lines = declared ? sample.slice(1) : sample;
+export function detectDialect(sample: readonly Line[], expected: string, given?: string): Dialect {
+  const written = /^"?sep=(.)"?$/i.exec(sample[0]?.text ?? "")?.[1];
+  const [declared, lines] = [given ?? written, written ? sample.slice(1) : sample];
   const candidates = declared ? [declared] : [expected, ...DELIMITERS.filter((other) => other !== expected)];
   const [best] = candidates.flatMap((delimiter) => fit(lines, delimiter) ?? []).sort((a, b) => b.share - a.share);
   // A table of one column has no separator to find.
@@ -48,6 +48,7 @@ function fit(lines: readonly Line[], delimiter: string): (Dialect & { share: num
   if (!header) return undefined;
   // Below a lone name, sentences with commas are the rows of a one-column table, not a header and its rows.
   const looksLikeNames = header.cells.every((cell) => cell.length <= 64 && !/^\s|[?!.]$/.test(cell));
-  if (header.index > 0 && !(looksLikeNames && header.agreeing > header.below * 0.8)) return undefined;
+  if (header.index > 0 && header !== named && !(looksLikeNames && header.agreeing > header.below * 0.8))
+    return undefined;
   return { delimiter, headerLine: header.line, share: (header.agreeing + 1) / records.length };
 }

@@ -2,15 +2,30 @@ import { MAX_RECORD_LENGTH, recordTooLong } from "../text/lines";
 
 export interface JsonRecord {
   readonly line: number;
-  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+  readonly json: string;
 }
 
-/** Yields the text of each element of a JSON array without holding the array, which may stand on one long line. */
-export async function* splitJsonArray(chunks: AsyncIterable<string>): AsyncGenerator<JsonRecord[]> {
-  let depth = 0;
+function recordAt(line: number, start: number, text: string): JsonRecord {
+  let { length } = text;
+  while (text.charAt(length - 1) <= " " && length > 0) length--;
+  return { line, start, end: start + length, json: text.slice(0, length) };
+}
+
+/**
+ * Yields the text of each element of a JSON array without holding the array, which may stand on one long line. With
+ * `fromLine`, the text starts inside the array.
+ */
+export async function* splitJsonArray(
+  chunks: AsyncIterable<string> | Iterable<string>,
+  fromLine?: number,
+): AsyncGenerator<JsonRecord[]> {
+  let depth = fromLine === undefined ? 0 : 1;
+  let [chunkStart, recordStart] = [0, 0];
   let inString = false;
   let escaped = false;
-  let line = 1;
+  let line = fromLine ?? 1;
   let firstLine: number | undefined;
   let pending = "";
 
@@ -28,20 +43,23 @@ export async function* splitJsonArray(chunks: AsyncIterable<string>): AsyncGener
         escaped = !escaped && character === "\\";
       } else if (depth === 0 && character === "[") {
         depth = 1;
-      } else if (depth === 1 && (character === "," || character === "]")) {
-        if (firstLine !== undefined) records.push({ line: firstLine, text: pending + chunk.slice(start, at) });
+      } else if (depth <= 1 && (character === "," || character === "]")) {
+        if (firstLine !== undefined) records.push(recordAt(firstLine, recordStart, pending + chunk.slice(start, at)));
         [firstLine, pending] = [undefined, ""];
         if (character === "]") depth = 0;
       } else if (character > " ") {
-        if (firstLine === undefined) [firstLine, start] = [line, at];
+        if (firstLine === undefined) [firstLine, start, recordStart] = [line, at, chunkStart + at];
+        // Text after the array's end is read as if within it, so that every record starts at the same depth.
+        depth ||= 1;
         if (character === '"') inString = true;
         else if (character === "{" || character === "[") depth++;
         else if (character === "}" || character === "]") depth = Math.max(1, depth - 1);
       }
     }
     if (firstLine !== undefined) pending += chunk.slice(start);
+    chunkStart += chunk.length;
     yield records;
     if (pending.length > MAX_RECORD_LENGTH) throw recordTooLong(firstLine ?? line);
   }
-  if (firstLine !== undefined) yield [{ line: firstLine, text: pending }];
+  if (firstLine !== undefined) yield [recordAt(firstLine, recordStart, pending)];
 }

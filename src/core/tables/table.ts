@@ -1,4 +1,5 @@
-import { cellText } from "./columns";
+import { str } from "../python/value";
+import { detached } from "../text/lines";
 import type { Cells, Row } from "./row";
 
 const SAMPLE_ROWS = 200;
@@ -14,6 +15,8 @@ export class Table {
   constructor(
     readonly name: string,
     readonly rows: () => AsyncIterable<Row> | Iterable<Row>,
+    /** By column: the names for its numbers, where the file has them. */
+    readonly labelNames: ReadonlyMap<string, readonly string[]> = new Map(),
   ) {}
 
   /** The first readable rows, to guess columns from. */
@@ -38,7 +41,7 @@ export class Table {
     return this.window.find(isIt);
   }
 
-  /** A column's values that are not blank, sorted. It stops reading once it has found more than `most`. */
+  /** A column's values and list items that are not blank, sorted. It stops reading once it has found more than `most`. */
   distinct(column: string, most: number): Promise<string[]> {
     const key = `${most} ${column}`;
     const values = this.distinctValues.get(key) ?? this.collect(column, most);
@@ -49,8 +52,9 @@ export class Table {
   private async collect(column: string, most: number): Promise<string[]> {
     const values = new Set<string>();
     for await (const row of this.rows()) {
-      const value = "cells" in row ? cellText(row.cells, column) : "";
-      if (value.trim()) values.add(value);
+      const items = "cells" in row ? [row.cells.get(column) ?? ""].flat() : [];
+      for (const text of items.map((item) => str(item ?? "")))
+        if (text.trim() && !values.has(text)) values.add(detached(text));
       if (values.size > most) break;
     }
     return [...values].sort();

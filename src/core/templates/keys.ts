@@ -148,6 +148,6 @@ export function keysOf({ shape }: z.ZodMiniObject, within: readonly string[] = [
       byDefault:
         schema instanceof z.ZodMiniDefault ? JSON.stringify(schema.def.defaultValue).replaceAll('"', "") : undefined,
     };
-    return [key, ...(inner instanceof z.ZodMiniObject ? keysOf(inner as z.ZodMiniObject, key.path) : [])];
+    return [key, ...(inner instanceof z.ZodMiniObject ? keysOf(inner, key.path) : [])];
   });
 }

@@ -7,6 +7,8 @@ export const MAX_RECORD_LENGTH = 32 * 2 ** 20;
 export interface Line {
   /** From 1. */
   readonly number: number;
+  /** Where it starts in all the text that was split. */
+  readonly start: number;
   readonly text: string;
   /** The line break as it stands; empty on a last line that has none. */
   readonly ending: string;
@@ -22,8 +24,12 @@ export function recordTooLong(line: number): Failure {
 }
 
 /** Splits at LF, CRLF and CR, as Python and the editor do. Lines come in batches: an await for each would be slow. */
-export async function* splitLines(chunks: AsyncIterable<string> | Iterable<string>): AsyncGenerator<Line[]> {
-  let lineNumber = 1;
+export async function* splitLines(
+  chunks: AsyncIterable<string> | Iterable<string>,
+  firstLine = 1,
+): AsyncGenerator<Line[]> {
+  let lineNumber = firstLine;
+  let offset = 0;
   let pending = "";
   let heldReturn = "";
   for await (const next of chunks) {
@@ -34,7 +40,9 @@ export async function* splitLines(chunks: AsyncIterable<string> | Iterable<strin
     const lines: Line[] = [];
     let start = 0;
     for (const { 0: ending, index } of chunk.matchAll(/\r\n?|\n/g)) {
-      lines.push({ number: lineNumber++, text: pending + chunk.slice(start, index), ending });
+      const text = pending + chunk.slice(start, index);
+      lines.push({ number: lineNumber++, start: offset, text, ending });
+      offset += text.length + ending.length;
       pending = "";
       start = index + ending.length;
     }
@@ -42,5 +50,5 @@ export async function* splitLines(chunks: AsyncIterable<string> | Iterable<strin
     if (lines.length > 0) yield lines;
     if (pending.length > MAX_RECORD_LENGTH) throw recordTooLong(lineNumber);
   }
-  if (pending || heldReturn) yield [{ number: lineNumber, text: pending, ending: heldReturn }];
+  if (pending || heldReturn) yield [{ number: lineNumber, start: offset, text: pending, ending: heldReturn }];
 }

@@ -1,9 +1,11 @@
 /** Reads until `enough`, and returns what it read together with the whole stream. */
 export async function peek<T>(
-  source: AsyncIterable<T>,
+  source: AsyncIterable<T> | Iterable<T>,
   enough: (seen: T[]) => boolean,
 ): Promise<[T[], AsyncIterable<T>]> {
-  const iterator = source[Symbol.asyncIterator]();
+  const iterator = (async function* () {
+    yield* source;
+  })();
   const seen: T[] = [];
   while (!enough(seen)) {
     const next = await iterator.next();
@@ -13,9 +15,9 @@ export async function peek<T>(
   async function* whole(): AsyncGenerator<T> {
     try {
       yield* seen;
-      yield* { [Symbol.asyncIterator]: () => iterator };
+      yield* iterator;
     } finally {
-      await iterator.return?.();
+      await iterator.return();
     }
   }
   return [seen, whole()];

@@ -6,13 +6,13 @@ import { settingsFor } from "../../platform/settings";
 import type { ClassifyJob } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
 import { uriOf, type Target } from "../commands";
-import { chosenDevice } from "../inference-process";
+import { chosenDecoding, chosenDevice } from "../inference-process";
 import { pickFile } from "../pick";
 import { pathOf } from "../save-setting";
 import { pickLabels } from "./choices";
 import { ClassifyPanel } from "./panel";
 
-const DATASETS = "**/*.{csv,tsv,jsonl,ndjson,lwprompt}";
+const DATASETS = "**/*.{csv,tsv,jsonl,ndjson,parquet,lwprompt}";
 
 type Subject = Pick<ClassifyJob, "file" | "template" | "queries" | "overrides">;
 
@@ -66,11 +66,10 @@ export class Classifications {
   }
 
   private start(key: string, subject: Subject): void {
-    const configuration = vscode.workspace.getConfiguration("labelwright");
     const job: ClassifyJob = {
       ...subject,
       device: chosenDevice(),
-      decode: configuration.get<ClassifyJob["decode"]>("decode", "exact"),
+      decode: chosenDecoding(),
       top: 5,
     };
     let panel = this.panels.get(key);

@@ -35,6 +35,8 @@ export class Results {
         return advance({ type: "running" });
       case "rows":
         for (const row of event.rows) this.addRow(row);
+        return;
+      default:
     }
   }
 

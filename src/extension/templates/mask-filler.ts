@@ -1,4 +1,4 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { DECLINED } from "../../platform/hub/model-files";
 import type { FillJob, JobEvent } from "../../protocol/inference";
 import type { Filling } from "../../protocol/webview";
@@ -39,7 +39,7 @@ export class MaskFiller {
     this.show({ ...this.state, status: { type: "preparing" } });
     clearTimeout(this.timer);
     // A run in progress is left to end, because it may be loading the model that the next one needs.
-    this.timer = setTimeout(() => (this.running = this.running.then(() => this.run(subject))), delay);
+    this.timer = setTimeout(() => void (this.running = this.running.then(() => this.run(subject))), delay);
   }
 
   follow(row: number, shown: string): void {

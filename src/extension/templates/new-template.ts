@@ -4,13 +4,12 @@ import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import type { Cells } from "../../core/tables/row";
 import { PRESETS, presetsFor, templateText, type Preset } from "../../core/templates/presets";
-import { isTableName, kindOfPath, openTable } from "../../platform/files";
+import { kindOfPath } from "../../platform/files";
+import { isTableName, openTable } from "../../platform/tables/open";
 import { COMMANDS } from "../../protocol/server";
 import { uriOf, type Target } from "../commands";
-import { pick, pickFile, separator, type Choice } from "../pick";
+import { pick, pickFile, separator, TABLES, type Choice } from "../pick";
 import { pathOf } from "../save-setting";
-
-const TABLES = "**/*.{csv,tsv,jsonl,ndjson}";
 
 interface Start {
   readonly preset: Preset;

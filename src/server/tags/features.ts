@@ -21,7 +21,7 @@ export function addTagFeatures(connection: Connection, documents: Documents): Se
     token.onCancellationRequested(() => controller.abort());
     return { folders: documents.folders, open: documents.tagFiles(), signal: controller.signal };
   }
-  function answerFor<Method extends Exclude<keyof Requests, "labelwright/tokens">>(
+  function answerFor<Method extends Exclude<keyof Requests, "labelwright/tokens" | "labelwright/input">>(
     method: Method,
     work: (file: TagFile, params: Requests[Method]["params"]) => Promise<Requests[Method]["result"]>,
   ): void {

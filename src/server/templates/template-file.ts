@@ -171,11 +171,7 @@ export class TemplateFile implements OpenDocument {
       await setTimeout(Math.max(0, editedAt + QUIET_MS - Date.now()));
       if (this.editedAt !== editedAt) throw new Failure("The template has changed.");
     };
-    const host: TemplateHost = {
-      tokenizer: (name, options) => this.resources.tokenizer(name, folder, options, whenQuiet),
-      table: (path) => this.resources.table(resolvePath(folder, path)),
-      readText: (path) => this.resources.readText(resolvePath(folder, path)),
-    };
+    const host = this.resources.templateHost(folder, whenQuiet);
     const [text, placement] = [this.lines.all.join("\n"), inText(this.lines.all)];
     try {
       const defaults = templateDefaults(await this.resources.settings(this.path));

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { labelSetOf, MAX_LABELS, parseLabelList } from "../../classify/labels";
+import { describeVariants, labelSetOf, MAX_LABELS, parseLabelList, variantsOf } from "../../classify/labels";
 import { located, problem, Refusal } from "../../problems";
 import { DEFAULT_MODEL } from "../../settings";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn } from "../../tables/columns";
@@ -79,6 +79,7 @@ export const intentKind: Kind<typeof schema> = {
     const listsLabels = prompt.format.some((part) => part.kind === "field" && part.name === LABELS_FIELD);
     context.report(
       ...(await roomProblems(prompt, labels.length)),
+      ...variantsOf(names).map((variants) => problem("label-variants", labelsSpan, describeVariants(variants))),
       ...spellingTraps(labels, tokenizer, labelsSpan),
       ...generationTraps(
         labels,
@@ -187,13 +188,16 @@ async function labelNames(
   { labels }: IntentSettings,
   column: string | undefined,
   context: KindContext,
-): Promise<string[]> {
+): Promise<readonly string[]> {
   const span = context.source.valueSpan(["labels"]);
   if (Array.isArray(labels)) return labels;
   if (labels !== undefined) {
     return located("invalid-labels", span, async () => parseLabelList(await context.readText(labels), labels));
   }
-  if (column !== undefined) return labelSetOf(await context.fromTable((table) => table.distinct(column, MAX_LABELS)));
+  if (column !== undefined)
+    return context.fromTable(
+      async (table) => table.labelNames.get(column) ?? labelSetOf(await table.distinct(column, MAX_LABELS)),
+    );
   const message = "There are no labels: name them with `labels` (`--labels`), or their column with `label_column`.";
   throw new Refusal("invalid-labels", span, message);
 }

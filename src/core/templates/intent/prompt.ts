@@ -11,6 +11,9 @@ import { fill, fillWarnings } from "../fill";
 import { lossWarnings, needs } from "../losses";
 import type { GenerationType } from "./label-texts";
 
+/** A bare table is classified as if this template stood beside it. */
+export const PUBLISHED_PROMPT = "---\nkind: intent\n---\n";
+
 /** The field that stands for the label list. It wins over a column of that name. */
 export const LABELS_FIELD = "labels";
 

@@ -1,6 +1,6 @@
-import { labelsIn } from "../../classify/labels";
+import { labelsOf } from "../../classify/labels";
 import { problem, Refusal, type Problem } from "../../problems";
-import { cellText } from "../../tables/columns";
+import { str } from "../../python/value";
 import type { Cells } from "../../tables/row";
 import { count, didYouMean, quote, quoteAll } from "../../text/phrases";
 import type { Span } from "../../text/span";
@@ -25,9 +25,11 @@ export interface Target {
 /** A cell that names several labels is trained on as it stands if that is a label too, and otherwise on the first. */
 export async function withTarget(input: ModelInput, cells: Cells, target: Target): Promise<ModelInput> {
   const { column, texts, tokenizer, budget, source } = target;
-  const cell = cellText(cells, columnFor(cells, column, source));
-  const golden = labelsIn(cell, texts).flatMap((label) => texts.get(label) ?? []);
-  const text = texts.get(cell) ?? golden[0];
+  const value = cells.get(columnFor(cells, column, source)) ?? "";
+  const names = labelsOf(value, texts, [...texts.keys()]);
+  const cell = names.find((name) => !texts.has(name)) ?? str(value);
+  const golden = names.flatMap((label) => texts.get(label) ?? []);
+  const text = texts.get(cell) ?? (golden.length === names.length ? golden[0] : undefined);
   if (text === undefined)
     throw new Refusal(
       "unknown-label",

@@ -1,0 +1,184 @@
+import { Failure } from "../problems";
+import type { Layout } from "../tables/layout";
+import {
+  contentOf,
+  fitsHeader,
+  headerOf,
+  isBlankRecord,
+  splitRecords,
+  type Content,
+  type RawRecord,
+} from "../tables/records";
+import { detached } from "../text/lines";
+import { number } from "../text/phrases";
+import { firstIndex, type Span } from "../text/span";
+import { keyOf, NO_VALUE, type CellKey } from "./cell-key";
+import { chunksOf, type Source } from "./source";
+
+export const MAX_COLUMNS = 1000;
+/** A column with more different values than this is not one of labels. */
+export const MAX_LABEL_CELLS = 20_000;
+/** Stand in a block's `labels` for a row that cannot be read, and for a value past the limit. */
+export const MALFORMED = 0xffff;
+export const UNCOUNTED = 0xfffe;
+const BLOCKS_KEPT = 8;
+
+/** A run of whole rows, which can be read without any other. */
+export interface Block extends Span {
+  readonly firstRow: number;
+  readonly line: number;
+  /** For each row, the index of its label cell in the table's `labelCells`. */
+  readonly labels: Uint16Array;
+}
+
+export interface BaseRow extends Span {
+  /** From 0. */
+  readonly id: number;
+  readonly line: number;
+  readonly content: Content;
+  /** As it stands in the source. */
+  readonly units: string;
+}
+
+/** The file as it was opened. It keeps two bytes for each row, and reads the rows themselves when they are wanted. */
+export class BaseTable {
+  readonly blocks: Block[] = [];
+  readonly labelCells: { readonly key: CellKey; rows: number }[] = [];
+  readonly columns = new Set<string>();
+  /** For a delimited file: the names by position, blank ones included, and where they stand unless they are made up. */
+  header?: readonly string[];
+  headerSpan?: Span;
+  readonly counts = { rows: 0, malformed: 0, uncounted: 0 };
+  /** The first line with bytes that are not valid in the encoding. */
+  garbledLine?: number;
+  private readonly labelIndexes = new Map<string | undefined, number>();
+  private readonly recent = new Map<Block, Promise<BaseRow[]>>();
+
+  constructor(
+    readonly source: Source,
+    readonly layout: Layout,
+    readonly labelColumn: string,
+  ) {}
+
+  /** Reads the file once. `afterBlock` may throw, to stop it. */
+  async index(afterBlock: () => void): Promise<void> {
+    for await (const records of splitRecords(chunksOf(this.source), this.layout)) {
+      const rows = records.filter((record) => !this.isBlank(record));
+      if (rows[0] && this.layout.format === "delimited" && !this.header) this.takeHeader(rows);
+      const [first, last] = [rows[0], rows.at(-1)];
+      if (!first || !last) continue;
+      const position = this.header?.indexOf(this.labelColumn) ?? -1;
+      const labels = new Uint16Array(rows.length);
+      rows.forEach((record, index) => (labels[index] = this.countRow(record, position)));
+      this.blocks.push({ start: first.start, end: last.end, firstRow: this.counts.rows, line: first.line, labels });
+      this.counts.rows += rows.length;
+      afterBlock();
+    }
+  }
+
+  blockOf(id: number): Block | undefined {
+    const block = this.blocks[firstIndex(this.blocks.length, (at) => (this.blocks[at]?.firstRow ?? 0) > id) - 1];
+    return block && id < block.firstRow + block.labels.length ? block : undefined;
+  }
+
+  async row(id: number): Promise<BaseRow | undefined> {
+    const block = this.blockOf(id);
+    if (!block) return undefined;
+    const rows =
+      this.recent.get(block) ?? this.source.read(block.start, block.end).then((units) => this.rowsIn(block, units));
+    // The map's order is that of last use.
+    this.recent.delete(block);
+    this.recent.set(block, rows);
+    for (const stale of [...this.recent.keys()].slice(0, -BLOCKS_KEPT)) this.recent.delete(stale);
+    return (await rows)[id - block.firstRow];
+  }
+
+  /** `units` are the block's own. The rows' spans are within them. */
+  async rowsIn({ firstRow, line, labels }: Block, units: string): Promise<BaseRow[]> {
+    const rows: BaseRow[] = [];
+    for await (const records of splitRecords([units], this.layout, line)) {
+      for (const record of records) {
+        if (this.isBlank(record)) continue;
+        const { start, end } = record;
+        const content = contentOf(this.decoded(record), this.header ?? []);
+        rows.push({
+          id: firstRow + rows.length,
+          line: record.line,
+          start,
+          end,
+          content,
+          units: units.slice(start, end),
+        });
+      }
+    }
+    // Edits are kept by a row's place, so they would land on the wrong ones.
+    if (rows.length !== labels.length)
+      throw new Failure(`The rows from line ${number(line)} on are not those that were indexed.`);
+    return rows;
+  }
+
+  private decoded(record: RawRecord): RawRecord {
+    const { decode } = this.source;
+    if ("cells" in record) return { ...record, cells: record.cells.map(decode) };
+    return "json" in record ? { ...record, json: decode(record.json) } : record;
+  }
+
+  private isBlank(record: RawRecord): boolean {
+    const text =
+      "cells" in record
+        ? record.cells.find((cell) => /[!-~]/.test(cell))
+        : "json" in record
+          ? /[!-~]/.exec(record.json)
+          : record.error;
+    return !text && isBlankRecord(this.decoded(record));
+  }
+
+  private takeHeader(rows: RawRecord[]): void {
+    const [first] = this.layout.headerLine > 0 ? rows.splice(0, 1) : rows;
+    if (!first) return;
+    this.header = headerOf(this.decoded(first), this.layout).map(detached);
+    if (this.header.length > MAX_COLUMNS)
+      throw new Failure(`It has more columns than the limit of ${number(MAX_COLUMNS)}.`);
+    if (this.layout.headerLine > 0) this.headerSpan = { start: first.start, end: first.end };
+    for (const name of this.header) if (name.trim()) this.columns.add(name);
+  }
+
+  /** A delimited row is not decoded: most of a large file is never looked at. */
+  private countRow(record: RawRecord, position: number): number {
+    const { decode } = this.source;
+    if (this.garbledLine === undefined && !("error" in record)) {
+      const isGarbled = (units: string): boolean =>
+        decode(units).includes("\uFFFD") && !units.includes(this.source.encode("\uFFFD"));
+      if ("cells" in record ? record.cells.some(isGarbled) : isGarbled(record.json)) this.garbledLine = record.line;
+    }
+    if ("cells" in record && fitsHeader(record.cells, this.header ?? [])) {
+      const units = record.cells[position];
+      return this.countLabel(units, () => (units === undefined ? NO_VALUE : keyOf(decode(units))));
+    }
+    const content = contentOf(this.decoded(record), this.header ?? []);
+    if ("error" in content) {
+      this.counts.malformed++;
+      return MALFORMED;
+    }
+    for (const name of content.cells.keys())
+      if (this.columns.size < MAX_COLUMNS && !this.columns.has(name)) this.columns.add(detached(name));
+    const key = keyOf(content.cells.get(this.labelColumn));
+    return this.countLabel(key, () => key);
+  }
+
+  private countLabel(written: string | undefined, key: () => CellKey): number {
+    let index = this.labelIndexes.get(written);
+    if (index === undefined && this.labelCells.length >= MAX_LABEL_CELLS) {
+      this.counts.uncounted++;
+      return UNCOUNTED;
+    }
+    if (index === undefined)
+      this.labelIndexes.set(
+        written && detached(written),
+        (index = this.labelCells.push({ key: detached(key()), rows: 0 }) - 1),
+      );
+    const cell = this.labelCells[index];
+    if (cell) cell.rows++;
+    return index;
+  }
+}

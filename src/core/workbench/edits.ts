@@ -1,0 +1,121 @@
+// What the user has changed, kept apart from the file as a log that can be undone, stored and played again.
+
+import * as z from "zod/mini";
+import type { CellKey } from "./cell-key";
+
+/** The ids of added rows start here. */
+export const FIRST_ADDED_ROW = 2 ** 31;
+
+const text = z.string();
+const declaredLabel = z.object({ name: text, description: z.optional(text) });
+
+const changeSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("cells"), column: text, cells: z.array(z.tuple([z.number(), text])) }),
+  /** In every row, however many: each cell with the first key gets the second. */
+  z.object({ type: z.literal("replace"), column: text, keys: z.array(z.tuple([text, text])) }),
+  z.object({ type: z.literal("add-row") }),
+  z.object({ type: z.literal("delete-rows"), rows: z.array(z.number()) }),
+  z.object({ type: z.literal("add-column"), column: text }),
+  z.object({ type: z.literal("declare"), labels: z.array(declaredLabel) }),
+  z.object({ type: z.literal("to-utf-8") }),
+]);
+
+/** Backups hold these, so a change to it needs a new version of theirs. */
+export const editSchema = z.object({ title: text, changes: z.array(changeSchema) });
+
+export type DeclaredLabel = z.output<typeof declaredLabel>;
+export type Change = z.output<typeof changeSchema>;
+export type Edit = z.output<typeof editSchema>;
+
+type Undo = () => void;
+
+function setIn<Key, Item>(map: Map<Key, Item>, key: Key, item: Item): Undo {
+  const earlier = map.get(key);
+  map.set(key, item);
+  return () => (earlier === undefined ? map.delete(key) : map.set(key, earlier));
+}
+
+function all(undos: readonly Undo[]): Undo {
+  return () => undos.toReversed().forEach((undo) => undo());
+}
+
+function inner<Key, Item>(maps: Map<string, Map<Key, Item>>, column: string): Map<Key, Item> {
+  const map = maps.get(column) ?? new Map<Key, Item>();
+  maps.set(column, map);
+  return map;
+}
+
+export class Edits {
+  readonly log: Edit[] = [];
+  /** By column, then by row. */
+  readonly cells = new Map<string, Map<number, CellKey>>();
+  /** By column: what has become of the file's own values. */
+  readonly replaced = new Map<string, Map<CellKey, CellKey>>();
+  readonly deleted = new Set<number>();
+  readonly addedColumns: string[] = [];
+  addedRows = 0;
+  /** Undefined until the user changes the list that the settings give. */
+  declared?: readonly DeclaredLabel[];
+  convertsToUtf8 = false;
+  private readonly undos: Undo[] = [];
+
+  apply(edit: Edit): void {
+    this.undos.push(all(edit.changes.map((change) => this.make(change))));
+    this.log.push(edit);
+  }
+
+  undo(): void {
+    this.undos.pop()?.();
+    this.log.pop();
+  }
+
+  /** A cell as it is now, given what the file has for it. */
+  keyAt(row: number, column: string, original: CellKey): CellKey {
+    return this.cells.get(column)?.get(row) ?? this.replaced.get(column)?.get(original) ?? original;
+  }
+
+  editedRows(): Set<number> {
+    return new Set([...this.cells.values()].flatMap((rows) => [...rows.keys()]));
+  }
+
+  private make(change: Change): Undo {
+    switch (change.type) {
+      case "cells": {
+        const cells = inner(this.cells, change.column);
+        return all(change.cells.map(([row, key]) => setIn(cells, row, key)));
+      }
+      case "replace": {
+        const [cells, replaced, keys] = [
+          inner(this.cells, change.column),
+          inner(this.replaced, change.column),
+          new Map(change.keys),
+        ];
+        const renew = <Key>(map: Map<Key, CellKey>): Undo[] =>
+          [...map].flatMap(([at, key]) => (keys.has(key) ? setIn(map, at, keys.get(key) ?? key) : []));
+        const fresh = change.keys.filter(([from]) => !replaced.has(from));
+        return all([...renew(cells), ...renew(replaced), ...fresh.map(([from, to]) => setIn(replaced, from, to))]);
+      }
+      case "add-row":
+        this.addedRows++;
+        return () => this.addedRows--;
+      case "delete-rows": {
+        const rows = change.rows.filter((row) => !this.deleted.has(row));
+        for (const row of rows) this.deleted.add(row);
+        return () => rows.forEach((row) => this.deleted.delete(row));
+      }
+      case "add-column":
+        this.addedColumns.push(change.column);
+        return () => this.addedColumns.pop();
+      case "declare": {
+        const earlier = this.declared;
+        this.declared = change.labels;
+        return () => (this.declared = earlier);
+      }
+      case "to-utf-8": {
+        const earlier = this.convertsToUtf8;
+        this.convertsToUtf8 = true;
+        return () => (this.convertsToUtf8 = earlier);
+      }
+    }
+  }
+}

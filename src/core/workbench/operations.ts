@@ -1,0 +1,184 @@
+// What the user can do to a sheet, each as the edit that does it. A `Failure` says why one cannot be done.
+
+import { MAX_LABELS } from "../classify/labels";
+import { Failure } from "../problems";
+import { dumpJson, JsonError, parseJson } from "../python/json";
+import { typeName, type Value } from "../python/value";
+import { count, number, quote } from "../text/phrases";
+import { MAX_LABEL_CELLS } from "./base-table";
+import { keyOf, valueOf, type CellKey } from "./cell-key";
+import type { Change, DeclaredLabel, Edit } from "./edits";
+import type { Sheet } from "./sheet";
+
+/** Each row of an edit is remembered by itself. Renaming and merging have no such limit. */
+export const MAX_ROWS_IN_EDIT = 250_000;
+
+export interface Labelling {
+  readonly row: number;
+  readonly labels: readonly string[];
+  readonly by: "user" | "model";
+}
+
+export function checkRowCount(rows: number): void {
+  if (rows > MAX_ROWS_IN_EDIT)
+    throw new Failure(`That is ${count(rows, "row")}. One edit can change ${number(MAX_ROWS_IN_EDIT)}.`);
+}
+
+function withColumn(sheet: Sheet, column: string): Change[] {
+  return sheet.columns.includes(column) ? [] : [{ type: "add-column", column }];
+}
+
+/** Malformed rows are passed over. With `sourceColumn`, it says who chose each row's labels. */
+export function labelRows(sheet: Sheet, all: readonly Labelling[], sourceColumn?: string): Edit {
+  checkRowCount(all.length);
+  const { labels: set, labelColumn } = sheet;
+  const labellings = all.filter(({ row }) => !sheet.isMalformed(row));
+  if (labellings.length === 0 && all.length > 0)
+    throw new Failure("A malformed row is kept as it is. Mend it in the text editor.");
+  const choices = new Map(labellings.map(({ labels }) => [JSON.stringify(labels), labels]));
+  const inSeveral =
+    set.writesLists || set.isNumbered ? [] : [...choices.values()].filter(({ length }) => length > 1).flat();
+  const withComma = inSeveral.find((name) => name.includes(","));
+  if (withComma)
+    throw new Failure(
+      `${quote(withComma)} has a comma, so it cannot share a cell with another label. Rename it first.`,
+    );
+
+  // A number means nothing without the list, and `a, b` is two labels only while both are known.
+  const listed = new Set(set.declared.map(({ name }) => name));
+  const needed = set.isNumbered
+    ? [...choices.values()].flat()
+    : inSeveral.filter((name) => (set.counts.get(set.write([name])) ?? 0) <= labellings.length);
+  if (listed.size > 0) needed.push(...[...choices.values()].flat().filter((name) => !set.has(name)));
+  const declared = needed.some((name) => !listed.has(name)) ? withNames(set.all(), needed) : undefined;
+  const numbered = set.isNumbered ? declared?.map(({ name }) => name) : undefined;
+  const keys = new Map([...choices].map(([choice, labels]) => [choice, set.write(labels, numbered)]));
+  const cells = (column: string, keyFor: (labelling: Labelling) => CellKey): Change[] => [
+    ...withColumn(sheet, column),
+    { type: "cells", column, cells: labellings.map((labelling) => [labelling.row, keyFor(labelling)]) },
+  ];
+  return {
+    title: `Label ${count(labellings.length, "row")}`,
+    changes: [
+      ...(declared ? [{ type: "declare", labels: declared } as const] : []),
+      ...cells(labelColumn, ({ labels }) => keys.get(JSON.stringify(labels)) ?? ""),
+      ...(sourceColumn === undefined
+        ? []
+        : cells(sourceColumn, ({ labels, by }) => keyOf(labels.length > 0 ? by : ""))),
+    ],
+  };
+}
+
+function withNames(labels: readonly DeclaredLabel[], names: readonly string[]): DeclaredLabel[] {
+  const known = new Set(labels.map(({ name }) => name));
+  const all = [...labels, ...[...new Set(names)].flatMap((name) => (known.has(name) ? [] : { name }))];
+  if (all.length > MAX_LABELS) throw new Failure(`There would be more labels than the limit of ${number(MAX_LABELS)}.`);
+  return all;
+}
+
+/** Text stands as it is. Any other JSON value is shown, and typed, as JSON. */
+export function shownText(value: Value | undefined): string {
+  return typeof value === "string"
+    ? value
+    : value == null
+      ? ""
+      : dumpJson(value, { ensureAscii: false, sortKeys: false });
+}
+
+/** Undefined where the cell already reads so. */
+export function editCell(
+  sheet: Sheet,
+  row: number,
+  column: string,
+  earlier: Value | undefined,
+  typed: string,
+): Edit | undefined {
+  const shown = shownText(earlier);
+  // A text box turns every line break into LF.
+  if (shown.replace(/\r\n?/g, "\n") === typed) return undefined;
+  let value: Value = /\r\n/.test(shown) ? typed.replaceAll("\n", "\r\n") : typed;
+  if (earlier != null && typeof earlier !== "string") {
+    try {
+      value = typed.trim() ? parseJson(typed) : null;
+    } catch (error) {
+      if (!(error instanceof JsonError)) throw error;
+      throw new Failure(
+        `This cell holds ${typeName(earlier)}, so it takes JSON: ${error.message}. Put text in double quotes.`,
+      );
+    }
+  }
+  return {
+    title: `Edit ${column}`,
+    changes: [...withColumn(sheet, column), { type: "cells", column, cells: [[row, keyOf(value)]] }],
+  };
+}
+
+export function deleteRows(rows: readonly number[]): Edit {
+  checkRowCount(rows.length);
+  return { title: `Delete ${count(rows.length, "row")}`, changes: [{ type: "delete-rows", rows: [...rows] }] };
+}
+
+export function addRow(): Edit {
+  return { title: "Add a row", changes: [{ type: "add-row" }] };
+}
+
+export function describeLabel({ labels }: Sheet, name: string, description?: string): Edit {
+  const declared = withNames(labels.all(), [name]).map((label) =>
+    label.name === name ? { name, ...(description && { description }) } : label,
+  );
+  return {
+    title: `${labels.has(name) ? "Describe" : "Add"} ${name}`,
+    changes: [{ type: "declare", labels: declared }],
+  };
+}
+
+/**
+ * Gives each name's rows the other name, which merges where that is a label already. A name with no other is taken off
+ * its rows. Where cells hold numbers, no label ever leaves the list, because the later ones would change their numbers.
+ */
+export function renameLabels(sheet: Sheet, renaming: ReadonlyMap<string, string | undefined>, title: string): Edit {
+  const { labels: set, labelColumn: column } = sheet;
+  if (sheet.base.counts.uncounted > 0)
+    throw new Failure(
+      `${quote(column)} has more than ${number(MAX_LABEL_CELLS)} different values. Is it the label column?`,
+    );
+  const renamed = (name: string): string[] => (renaming.has(name) ? [renaming.get(name) ?? []].flat() : [name]);
+  const isMerged = (name: string): boolean => renaming.has(name) && renamed(name).every((other) => set.has(other));
+  const declared = set
+    .all()
+    .flatMap((label) =>
+      isMerged(label.name) ? (set.isNumbered ? label : []) : { ...label, name: renamed(label.name)[0] ?? label.name },
+    );
+  const numbered = set.isNumbered ? declared.map(({ name }) => name) : undefined;
+
+  const keys = [...set.counts.keys()].flatMap((key): [CellKey, CellKey][] => {
+    const names = set.read(valueOf(key));
+    if (!names.some((name) => renaming.has(name))) return [];
+    const now = [...new Set(names.flatMap(renamed))];
+    const withComma =
+      now.length > 1 && !set.writesLists && !numbered ? now.find((name) => name.includes(",")) : undefined;
+    if (withComma) throw new Failure(`${quote(withComma)} has a comma, and would share a cell with another label.`);
+    return [[key, set.write(now, numbered)]];
+  });
+  const isListed = set.declared.some(({ name }) => renaming.has(name));
+  return {
+    title,
+    changes: [
+      { type: "replace", column, keys: keys.filter(([from, to]) => from !== to) },
+      ...(isListed ? [{ type: "declare", labels: declared } as const] : []),
+    ],
+  };
+}
+
+/** The texts that an edit would put into the file. */
+export function textsOf({ changes }: Edit): string[] {
+  const texts = changes.flatMap((change) => {
+    if (change.type === "cells") return change.cells.map(([, key]) => key);
+    return change.type === "replace"
+      ? change.keys.map(([, key]) => key)
+      : change.type === "add-column"
+        ? [keyOf(change.column)]
+        : [];
+  });
+  return [...new Set(texts)].map((key) => shownText(valueOf(key)));
+}

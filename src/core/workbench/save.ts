@@ -1,0 +1,198 @@
+// The file with the edits in it. Whatever was not edited is copied from the source, unit for unit.
+
+import type { Value } from "../python/value";
+import { delimitedCell, withCells } from "../tables/write-delimited";
+import { newRecord, withMembers, type JsonWriting } from "../tables/write-json";
+import type { BaseRow, Block } from "./base-table";
+import { keyOf } from "./cell-key";
+import { shownText } from "./operations";
+import type { Sheet } from "./sheet";
+import { canHold, chunksOf, type Source } from "./source";
+
+const LINE_BREAK = /\r\n?|\n/;
+
+/** How the source's own units are carried over, and how new text is written. */
+export interface Target extends Pick<Source, "encode" | "decode"> {
+  readonly carry: (units: string) => string;
+}
+
+/** A row, or a run of them, with what stands between it and the next. No text is a deleted row. */
+interface Stretch {
+  readonly units: string | undefined;
+  readonly gap: string;
+}
+
+/** The table must be indexed to its end. */
+export async function* savedUnits(sheet: Sheet, target: Target): AsyncGenerator<string> {
+  const { base } = sheet;
+  const { source, blocks, headerSpan } = base;
+  const writer = await RowWriter.for(sheet, target);
+  const isArray = base.layout.format === "array";
+  const read = async (start: number, end: number): Promise<string> => target.carry(await source.read(start, end));
+  const rowsStart =
+    blocks[0]?.start ?? headerSpan?.end ?? (isArray ? (await source.read(0, source.length)).indexOf("[") + 1 : 0);
+  const rowsEnd = blocks.at(-1)?.end ?? rowsStart;
+
+  if (headerSpan) yield (await read(0, headerSpan.start)) + writer.header(await read(headerSpan.start, headerSpan.end));
+  yield await read(headerSpan?.end ?? 0, rowsStart);
+
+  // A row's gap is held back until another row follows it, because the last has the file's own ending instead.
+  let held = blocks.length === 0 && headerSpan ? writer.gap : "";
+  let hasRows = headerSpan !== undefined && blocks.length === 0;
+  const join = (stretches: readonly Stretch[]): string =>
+    stretches
+      .map(({ units, gap }) => {
+        // Blank lines after a deleted row stay.
+        if (units === undefined) held += isArray ? "" : gap.replace(LINE_BREAK, "");
+        if (units === undefined) return "";
+        const before = held;
+        [held, hasRows] = [gap, true];
+        return before + units;
+      })
+      .join("");
+
+  const touched = touchedBlocks(sheet);
+  for (const [index, block] of blocks.entries()) {
+    const next = blocks[index + 1];
+    const [units, gap] = [
+      await source.read(block.start, block.end),
+      next ? await read(block.end, next.start) : writer.gap,
+    ];
+    if (!touched(block)) {
+      yield join([{ units: target.carry(units), gap }]);
+      continue;
+    }
+    const rows = await base.rowsIn(block, units);
+    yield join(
+      rows.map((row, at) => ({
+        units: writer.row(row),
+        gap: at + 1 < rows.length ? target.carry(units.slice(row.end, rows[at + 1]?.start)) : gap,
+      })),
+    );
+  }
+  const added = sheet.addedIds().flatMap((id) => writer.added(id) ?? []);
+  if (isArray && blocks.length === 0 && added.length > 0) held = "";
+  yield join(added.map((units) => ({ units, gap: writer.gap })));
+
+  let ending = "";
+  for await (const units of chunksOf(source, rowsEnd)) ending += units;
+  ending = target.carry(ending);
+  if (isArray) return yield ending;
+  // What is held is a line break and then any blank lines. The ending brings the last line break, if the file has one.
+  const blanks = hasRows ? held.replace(LINE_BREAK, "") : held;
+  const [lastBreak = ""] = hasRows ? (/^(\r\n?|\n)/.exec(ending) ?? []) : [];
+  const isUnchanged = blocks.length === 0 && added.length === 0;
+  if (isUnchanged) return yield ending;
+  const close = lastBreak || (hasRows && (blanks || source.length === 0) ? writer.gap : "");
+  yield close + blanks + ending.replace(/^(\r\n?|\n)/, "");
+}
+
+function touchedBlocks({ base, edits, labelColumn }: Sheet): (block: Block) => boolean {
+  const widensRows =
+    base.layout.format === "delimited" && edits.addedColumns.some((column) => !base.columns.has(column));
+  const replacesElsewhere = [...edits.replaced].some(([column, keys]) => column !== labelColumn && keys.size > 0);
+  if (widensRows || replacesElsewhere) return () => true;
+  const edited = new Set([...edits.editedRows(), ...edits.deleted].map((id) => base.blockOf(id)));
+  const replaced = new Set(
+    base.labelCells.flatMap(({ key }, index) => (edits.replaced.get(labelColumn)?.has(key) ? index : [])),
+  );
+  return (block) => edited.has(block) || (replaced.size > 0 && block.labels.some((index) => replaced.has(index)));
+}
+
+/** Writes rows in the manner of the file's first ones. */
+class RowWriter {
+  private readonly positions: readonly string[];
+  private readonly newColumns: readonly string[];
+  private readonly json: JsonWriting;
+
+  private constructor(
+    private readonly sheet: Sheet,
+    private readonly target: Target,
+    /** What goes between two rows. */
+    readonly gap: string,
+    private readonly example: string,
+    escapesAll: boolean,
+  ) {
+    const { base } = sheet;
+    const known = base.header?.length ? sheet.columns : [sheet.settings.textColumn, ...sheet.columns];
+    this.newColumns = [...new Set(known)].filter((column) => !base.columns.has(column));
+    this.positions = [...(base.header ?? []), ...this.newColumns];
+    this.json = { ...target, escapes: (text) => escapesAll || !canHold(target, text) };
+  }
+
+  static async for(sheet: Sheet, target: Target): Promise<RowWriter> {
+    const { base } = sheet;
+    const [first, second] = [await base.row(0), await base.row(1)];
+    const start = await base.source.read(0, Math.min(base.source.length, (base.blocks[0]?.end ?? 0) + 4096));
+    const lineBreak =
+      LINE_BREAK.exec(start.slice(base.headerSpan?.end ?? base.blocks[0]?.end ?? 0))?.[0] ??
+      LINE_BREAK.exec(start)?.[0] ??
+      "\n";
+    const indent =
+      /\s*$/.exec(start.slice(Math.max(0, (base.blocks[0]?.start ?? 0) - 200), base.blocks[0]?.start ?? 0))?.[0] ?? "";
+    const between =
+      first && second && base.blockOf(1) === base.blocks[0]
+        ? start.slice((base.blocks[0]?.start ?? 0) + first.end, (base.blocks[0]?.start ?? 0) + second.start)
+        : `,${indent || " "}`;
+    // A file from Python's `json.dumps` has escapes in place of all other characters, and keeps to that.
+    const escapesAll = /\\u[\da-f]{4}/i.test(start) && !/[^\0-\x7f]/.test(start);
+    return new RowWriter(
+      sheet,
+      target,
+      base.layout.format === "array" ? between : lineBreak,
+      target.carry(first?.units ?? ""),
+      escapesAll,
+    );
+  }
+
+  header(units: string): string {
+    return this.withTexts(units, new Map(this.newColumns.map((column) => [column, column])));
+  }
+
+  row(base: BaseRow): string | undefined {
+    if (this.sheet.edits.deleted.has(base.id)) return undefined;
+    const units = this.target.carry(base.units);
+    const { content } = this.sheet.edited(base.id, base);
+    if (!("cells" in content) || !("cells" in base.content)) return units;
+    const original = base.content.cells;
+    if (this.sheet.base.layout.format !== "delimited") {
+      const changes = new Map(
+        [...content.cells].filter(
+          ([column, value]) => value !== original.get(column) && keyOf(value) !== keyOf(original.get(column)),
+        ),
+      );
+      return changes.size > 0 ? withMembers(units, changes, this.json) : units;
+    }
+    const texts = new Map(this.newColumns.map((column) => [column, ""]));
+    for (const [column, value] of content.cells)
+      if (shownText(value) !== shownText(original.get(column))) texts.set(column, shownText(value));
+    return this.withTexts(units, texts);
+  }
+
+  /** A row that was left empty is not written: no reader would see it. */
+  added(id: number): string | undefined {
+    const { content } = this.sheet.edited(id, undefined);
+    const cells = "cells" in content ? content.cells : new Map<string, Value>();
+    if ([...cells.values()].every((value) => !shownText(value).trim())) return undefined;
+    const { format, delimiter } = this.sheet.base.layout;
+    if (format !== "delimited")
+      return newRecord(
+        new Map(
+          this.positions
+            .concat(this.sheet.columns)
+            .flatMap((column) => (cells.has(column) ? [[column, cells.get(column) ?? null]] : [])),
+        ),
+        this.example,
+        this.json,
+      );
+    return this.positions
+      .map((column) => this.target.encode(delimitedCell(shownText(cells.get(column)), delimiter)))
+      .join(delimiter);
+  }
+
+  private withTexts(units: string, texts: ReadonlyMap<string, string>): string {
+    if (texts.size === 0) return units;
+    const byPosition = new Map([...texts].map(([column, text]) => [this.positions.indexOf(column), text]));
+    return withCells(units, this.sheet.base.layout.delimiter, byPosition, this.target.encode);
+  }
+}

@@ -1,0 +1,165 @@
+import type { Content } from "../tables/records";
+import { firstIndex } from "../text/span";
+import { MALFORMED, UNCOUNTED, type BaseRow, type BaseTable, type Block } from "./base-table";
+import { keyOf, NO_VALUE, valueOf, type CellKey } from "./cell-key";
+import { FIRST_ADDED_ROW, type DeclaredLabel, type Edit, type Edits } from "./edits";
+import { LabelSet } from "./label-set";
+
+export interface SheetRow {
+  readonly id: number;
+  readonly content: Content;
+  /** Missing for a row that was added. */
+  readonly base?: BaseRow;
+}
+
+export interface SheetSettings {
+  readonly textColumn: string;
+  /** As `labelwright.json` or the file's own metadata list them. */
+  readonly declared: readonly DeclaredLabel[];
+}
+
+/** The table as the user sees it: the file with the edits over it. A row's id never changes; its number does. */
+export class Sheet {
+  private counted?: { rows: number; counts: Map<CellKey, number> };
+  private labelSet?: LabelSet;
+  private sortedDeleted?: number[];
+
+  constructor(
+    readonly base: BaseTable,
+    readonly edits: Edits,
+    readonly settings: SheetSettings,
+  ) {}
+
+  get labelColumn(): string {
+    return this.base.labelColumn;
+  }
+
+  get columns(): string[] {
+    return [...new Set([...this.base.columns, ...this.edits.addedColumns])];
+  }
+
+  get rowCount(): number {
+    // While the file is being indexed, a restored edit may have deleted a row that is not yet counted.
+    const gone = this.deletedBefore(this.base.counts.rows) + this.deleted.length - this.deletedBefore(FIRST_ADDED_ROW);
+    return this.base.counts.rows + this.edits.addedRows - gone;
+  }
+
+  apply(edit: Edit): void {
+    this.changing(edit, () => this.edits.apply(edit));
+  }
+
+  undo(): void {
+    const edit = this.edits.log.at(-1);
+    if (edit) this.changing(edit, () => this.edits.undo());
+  }
+
+  /** From 1, as it will be in the saved file. */
+  numberOf(id: number): number {
+    const index = id < FIRST_ADDED_ROW ? id : this.base.counts.rows + id - FIRST_ADDED_ROW;
+    return index - this.deletedBefore(id) + 1;
+  }
+
+  idOf(number: number): number {
+    const { rows } = this.base.counts;
+    const idAt = (index: number): number => (index < rows ? index : FIRST_ADDED_ROW + index - rows);
+    return idAt(
+      firstIndex(rows + this.edits.addedRows, (index) => index + 1 - this.deletedBefore(idAt(index) + 1) >= number),
+    );
+  }
+
+  addedIds(): number[] {
+    return Array.from({ length: this.edits.addedRows }, (_, index) => FIRST_ADDED_ROW + index).filter(
+      (id) => !this.edits.deleted.has(id),
+    );
+  }
+
+  async row(id: number): Promise<SheetRow> {
+    return this.edited(id, await this.base.row(id));
+  }
+
+  edited(id: number, base: BaseRow | undefined): SheetRow {
+    if (base && "error" in base.content) return { id, base, content: base.content };
+    const cells = new Map(base && "cells" in base.content ? base.content.cells : []);
+    for (const column of new Set([...this.edits.cells.keys(), ...this.edits.replaced.keys()])) {
+      const original = keyOf(cells.get(column));
+      const key = this.edits.keyAt(id, column, original);
+      if (key !== original) cells.set(column, valueOf(key));
+    }
+    return { id, base, content: { cells } };
+  }
+
+  isMalformed(id: number): boolean {
+    const block = this.base.blockOf(id);
+    return block?.labels[id - block.firstRow] === MALFORMED;
+  }
+
+  /** Without reading the row. Undefined for one that is malformed or not indexed, or whose value was not counted. */
+  labelKey(id: number, block: Block | undefined = this.base.blockOf(id)): CellKey | undefined {
+    const index = block?.labels[id - block.firstRow];
+    if (index === UNCOUNTED) return this.edits.cells.get(this.labelColumn)?.get(id);
+    const original = id >= FIRST_ADDED_ROW ? NO_VALUE : this.base.labelCells[index ?? MALFORMED]?.key;
+    return original === undefined ? undefined : this.edits.keyAt(id, this.labelColumn, original);
+  }
+
+  get labels(): LabelSet {
+    if (this.counted?.rows !== this.base.counts.rows) {
+      this.counted = { rows: this.base.counts.rows, counts: this.countLabelCells() };
+      this.labelSet = undefined;
+    }
+    const { declared } = this.settings;
+    const column = {
+      isJson: this.base.layout.format !== "delimited",
+      original: this.base.labelCells.map(({ key }) => key),
+      listed: declared,
+    };
+    return (this.labelSet ??= new LabelSet(this.counted.counts, this.edits.declared ?? declared, column));
+  }
+
+  /** A value of the file's stays, with 0, when its last row gets another. */
+  private countLabelCells(): Map<CellKey, number> {
+    const { base, edits, labelColumn } = this;
+    const counts = new Map<CellKey, number>();
+    const add = (key: CellKey | undefined, rows: number): unknown =>
+      key === undefined || counts.set(key, (counts.get(key) ?? 0) + rows);
+    const replaced = (key: CellKey | undefined): CellKey | undefined =>
+      key && (edits.replaced.get(labelColumn)?.get(key) ?? key);
+    for (const { key, rows } of base.labelCells) add(replaced(key), rows);
+    for (const id of new Set([...(edits.cells.get(labelColumn)?.keys() ?? []), ...edits.deleted])) {
+      const block = base.blockOf(id);
+      if (!block) continue;
+      add(replaced(base.labelCells[block.labels[id - block.firstRow] ?? MALFORMED]?.key), -1);
+      if (!edits.deleted.has(id)) add(this.labelKey(id, block), 1);
+    }
+    for (const id of this.addedIds()) add(this.labelKey(id), 1);
+    return counts;
+  }
+
+  /** Labelling a row must not cost a count of all the edits before it. */
+  private changing({ changes }: Edit, change: () => void): void {
+    const rows = new Set(
+      changes.flatMap((own) =>
+        own.type === "cells" && own.column === this.labelColumn ? own.cells.map(([id]) => id) : [],
+      ),
+    );
+    const counts = changes.every(({ type }) => type === "cells") ? this.counted?.counts : undefined;
+    const keys = (): CellKey[] =>
+      counts ? [...rows].flatMap((id) => (this.edits.deleted.has(id) ? [] : (this.labelKey(id) ?? []))) : [];
+    const before = keys();
+    change();
+    for (const key of keys()) counts?.set(key, (counts.get(key) ?? 0) + 1);
+    for (const key of before) counts?.set(key, (counts.get(key) ?? 0) - 1);
+    const isEmptied = (key: CellKey): boolean => counts?.get(key) === 0;
+    if (!counts || before.some(isEmptied)) this.counted = undefined;
+    if (!counts) this.sortedDeleted = undefined;
+    this.labelSet = undefined;
+  }
+
+  private get deleted(): number[] {
+    return (this.sortedDeleted ??= [...this.edits.deleted].sort((a, b) => a - b));
+  }
+
+  private deletedBefore(id: number): number {
+    const { deleted } = this;
+    return firstIndex(deleted.length, (at) => (deleted[at] ?? 0) >= id);
+  }
+}

@@ -1,0 +1,184 @@
+// Which rows are shown, and in what order.
+
+import type { RankedLabel } from "../classify/prediction";
+import { Failure } from "../problems";
+import { count, number } from "../text/phrases";
+import { detached } from "../text/lines";
+import type { Block } from "./base-table";
+import { valueOf, type CellKey } from "./cell-key";
+import { shownText } from "./operations";
+import type { Sheet, SheetRow } from "./sheet";
+
+/** Each row's key is held in memory. */
+export const MAX_SORTED_ROWS = 500_000;
+const SORTED_CHARACTERS = 48;
+/** A model whose best label is below this is unsure. */
+export const SURE = 0.6;
+
+export const FILTERS = ["all", "unlabelled", "labelled", "disagrees", "unsure", "edited", "malformed"] as const;
+
+export interface Query {
+  readonly search: string;
+  readonly filter: (typeof FILTERS)[number] | { readonly label: string };
+  /** Without a column, by the model's confidence. */
+  readonly sort?: { readonly column?: string; readonly descending: boolean };
+}
+
+export const EVERY_ROW: Query = { search: "", filter: "all" };
+
+export interface View {
+  readonly length: number;
+  idAt(position: number): number;
+  /** -1 for a row that it does not show. */
+  positionOf(id: number): number;
+}
+
+/** Follows the sheet as it is indexed and edited. */
+export function wholeView(sheet: Sheet): View {
+  return {
+    get length() {
+      return sheet.rowCount;
+    },
+    idAt: (position) => sheet.idOf(position + 1),
+    positionOf: (id) => (sheet.edits.deleted.has(id) ? -1 : sheet.numberOf(id) - 1),
+  };
+}
+
+/** The rows stay as they were chosen, so that one does not vanish as it is labelled. */
+export function listView(ids: Uint32Array): View {
+  return { length: ids.length, idAt: (position) => ids[position] ?? 0, positionOf: (id) => ids.indexOf(id) };
+}
+
+export function isEveryRow({ search, filter, sort }: Query): boolean {
+  return !search && filter === "all" && !sort;
+}
+
+export interface Selecting {
+  readonly sheet: Sheet;
+  readonly best: (id: number) => RankedLabel | undefined;
+  /** Awaited between blocks. It may throw, to stop the work. */
+  readonly pause: () => Promise<void>;
+}
+
+export async function selectRows(query: Query, selecting: Selecting): Promise<Uint32Array> {
+  const { sheet, best, pause } = selecting;
+  const { sort } = query;
+  const edited = sheet.edits.editedRows();
+  const passes = filterOf(query.filter, selecting, edited);
+  const search = query.search.toLowerCase();
+  const textOf = ({ content }: SheetRow, column: string): string => {
+    const value = "cells" in content ? content.cells.get(column) : undefined;
+    return column === sheet.labelColumn ? sheet.labels.read(value).join(", ") : shownText(value);
+  };
+  const { columns } = sheet;
+  const isFound = (row: SheetRow): boolean =>
+    ("cells" in row.content
+      ? columns.map((column) => textOf(row, column))
+      : [sheet.base.source.decode(row.base?.units ?? "")]
+    ).some((text) => text.toLowerCase().includes(search));
+  // Where the text sought would stand in the file just as it is typed, most blocks need not be split into rows.
+  const isLiteral = !/["\\\n]/.test(search) && sheet.edits.replaced.size === 0 && !sheet.labels.isNumbered;
+
+  const found = new IdList();
+  const keys: (string | number)[] = [];
+  function take(id: number, row: SheetRow | undefined): void {
+    if (row && search && !isFound(row)) return;
+    found.add(id);
+    if (!sort) return;
+    if (found.length > MAX_SORTED_ROWS)
+      throw new Failure(
+        `More than ${count(MAX_SORTED_ROWS, "row")} cannot be sorted. Filter or search first: there are ${number(sheet.rowCount)}.`,
+      );
+    keys.push(row && sort.column !== undefined ? sortKey(textOf(row, sort.column)) : (best(id)?.score ?? ""));
+  }
+
+  for (const block of sheet.base.blocks) {
+    await pause();
+    const ids: number[] = [];
+    for (let id = block.firstRow; id < block.firstRow + block.labels.length; id++)
+      if (!sheet.edits.deleted.has(id) && passes(id, block)) ids.push(id);
+    if (ids.length === 0) continue;
+    const units =
+      search || sort?.column !== undefined ? await sheet.base.source.read(block.start, block.end) : undefined;
+    const mayHold =
+      !search || !isLiteral || ids.some((id) => edited.has(id)) || holds(sheet.base.source.decode(units ?? ""), search);
+    if (!mayHold) continue;
+    const rows = units === undefined ? undefined : await sheet.base.rowsIn(block, units);
+    for (const id of ids) take(id, rows && sheet.edited(id, rows[id - block.firstRow]));
+  }
+  for (const id of sheet.addedIds()) if (passes(id)) take(id, sheet.edited(id, undefined));
+  return sort ? sorted(found.all(), keys, sort.descending) : found.all();
+}
+
+function holds(text: string, search: string): boolean {
+  return /\\[u/]/.test(text) || text.toLowerCase().includes(search);
+}
+
+function filterOf(
+  filter: Query["filter"],
+  { sheet, best }: Selecting,
+  edited: ReadonlySet<number>,
+): (id: number, block?: Block) => boolean {
+  const { labels } = sheet;
+  const known = new Map<CellKey, string[]>();
+  function labelsAt(id: number, block?: Block): string[] | undefined {
+    const key = sheet.labelKey(id, block);
+    if (key !== undefined && !known.has(key)) known.set(key, labels.read(valueOf(key)));
+    return key === undefined ? undefined : known.get(key);
+  }
+  if (typeof filter === "object") return (id, block) => labelsAt(id, block)?.includes(filter.label) ?? false;
+  switch (filter) {
+    case "all":
+      return () => true;
+    case "unlabelled":
+      return (id, block) => labelsAt(id, block)?.length === 0;
+    case "labelled":
+      return (id, block) => Boolean(labelsAt(id, block)?.length);
+    case "disagrees":
+      return (id, block) => {
+        const [suggested, given = []] = [best(id), labelsAt(id, block)];
+        return suggested !== undefined && given.length > 0 && !given.includes(suggested.label);
+      };
+    case "unsure":
+      return (id) => (best(id)?.score ?? 1) < SURE;
+    case "edited":
+      return (id) => edited.has(id);
+    case "malformed":
+      return (id) => sheet.isMalformed(id);
+  }
+}
+
+function sortKey(text: string): string | number {
+  if (/^\s*-?\d*\.?\d+(e[+-]?\d+)?\s*$/i.test(text.slice(0, 400))) return Number(text);
+  return detached(text.trimStart().slice(0, SORTED_CHARACTERS).normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase());
+}
+
+/** Numbers come before text, and empty cells last in either direction. */
+function sorted(ids: Uint32Array, keys: readonly (string | number)[], descending: boolean): Uint32Array {
+  const rank = (key: string | number): number => (key === "" ? 2 : typeof key === "number" ? 0 : 1);
+  const order = ids
+    .map((_, index) => index)
+    .sort((first, second) => {
+      const [a = "", b = ""] = [keys[first], keys[second]];
+      return rank(a) - rank(b) || (a === b ? first - second : a < b === descending ? 1 : -1);
+    });
+  return order.map((index) => ids[index] ?? 0);
+}
+
+/** Four bytes for each row. */
+class IdList {
+  length = 0;
+  private ids = new Uint32Array(1024);
+
+  add(id: number): void {
+    if (this.length === this.ids.length) {
+      const full = this.ids;
+      (this.ids = new Uint32Array(Math.ceil(1.5 * full.length))).set(full);
+    }
+    this.ids[this.length++] = id;
+  }
+
+  all(): Uint32Array {
+    return this.ids.subarray(0, this.length);
+  }
+}

@@ -1,0 +1,250 @@
+import { unwatchFile, watchFile } from "node:fs";
+import { basename, join } from "node:path";
+import * as vscode from "vscode";
+import { Failure, messageOf } from "../../core/problems";
+import { quote } from "../../core/text/phrases";
+import { Edits, type Edit } from "../../core/workbench/edits";
+import { textsOf } from "../../core/workbench/operations";
+import { canHold } from "../../core/workbench/source";
+import { MISSING, versionOf } from "../../platform/files";
+import { settingsFor } from "../../platform/settings";
+import { readBackup, removeBackup, writeBackup } from "../../platform/workbench/backup";
+import { TableFile } from "../../platform/workbench/table-file";
+import { forNotification } from "../commands";
+import { Opened } from "./opened";
+import { carrySettings, saveLabels } from "./settings";
+
+const WATCH_INTERVAL_MS = 700;
+
+/** A table in the workbench: its edits, and all that the editor can ask of them. What changes them takes its turn. */
+export class TableDocument implements vscode.CustomDocument {
+  opened?: Opened;
+  /** Why it is not open. */
+  error?: string;
+  /** What another program has done to the file, where the user has not yet said what to do about it. */
+  onDisk?: "changed" | "deleted";
+  private readonly changes = new vscode.EventEmitter<Edit | undefined>();
+  /** With the edit that was made, undone or made again, if one was. */
+  readonly onChanged = this.changes.event;
+  private readonly edited = new vscode.EventEmitter<Omit<vscode.CustomDocumentEditEvent, "document">>();
+  readonly onEdited = this.edited.event;
+  private turn: Promise<unknown> = Promise.resolve();
+  private diskVersion = "";
+  /** The log as it was at the last save. Undefined where the file on disk is no state of this log. */
+  private savedLog?: readonly Edit[] = [];
+  private savedLabels: Edits["declared"];
+  private restored?: { backup: string; unsaved: Edit[] };
+  private isDisposed = false;
+  private readonly onFileChanged = (): void => void this.inTurn(() => this.noticeDisk());
+
+  constructor(
+    readonly uri: vscode.Uri,
+    private readonly storage: string,
+  ) {
+    watchFile(this.path, { interval: WATCH_INTERVAL_MS, persistent: false }, this.onFileChanged);
+  }
+
+  get path(): string {
+    return this.uri.fsPath;
+  }
+
+  get isDirty(): boolean {
+    const log = this.opened?.sheet.edits.log ?? [];
+    return log.length !== this.savedLog?.length || log.at(-1) !== this.savedLog.at(-1);
+  }
+
+  load(): Promise<void> {
+    return this.inTurn(() => this.read());
+  }
+
+  async restore(backup: string): Promise<void> {
+    const { file, log, saved, diskVersion } = await readBackup(backup, this.path, join(this.storage, "copies"));
+    const edits = new Edits();
+    for (const edit of log) edits.apply(edit);
+    // Broken settings must not keep anyone from their work.
+    this.opened = await Opened.of(file, await settingsFor(this.path).catch(() => ({})), edits, () =>
+      this.changes.fire(undefined),
+    );
+    [this.diskVersion, this.savedLog, this.restored] = [diskVersion, undefined, { backup, unsaved: log.slice(saved) }];
+    await this.noticeDisk();
+  }
+
+  /** Hands the editor the edits of a backup, so that they can be undone. */
+  announceRestored(): void {
+    for (const edit of this.restored?.unsaved.splice(0) ?? []) if (this.opened) this.announce(this.opened, edit);
+  }
+
+  /** `editOf` sees the table as all earlier requests have left it. */
+  make(editOf: (opened: Opened) => Edit | undefined | Promise<Edit | undefined>): Promise<void> {
+    return this.inTurn(async () => {
+      const opened = this.editable();
+      const wanted = await editOf(opened);
+      const edit = wanted && (await this.withEncodingFor(opened, wanted));
+      if (!edit) return;
+      opened.sheet.apply(edit);
+      this.announce(opened, edit);
+      this.changes.fire(edit);
+    });
+  }
+
+  save(): Promise<void> {
+    return this.inTurn(async () => {
+      const { file, sheet } = await this.whole();
+      const version = await versionOf(this.path);
+      if (version !== this.diskVersion && version !== MISSING && !(await this.confirmOverwrite()))
+        throw new Failure("The file has changed on disk, and was left as it is.");
+      file.checkCanSave(this.path);
+      // First, because a label's number means nothing without its name.
+      if (sheet.edits.declared !== this.savedLabels) await saveLabels(this.uri, sheet.labels.all());
+      this.savedLabels = sheet.edits.declared;
+      await file.save(sheet, this.path);
+      [this.diskVersion, this.savedLog, this.onDisk] = [await versionOf(this.path), [...sheet.edits.log], undefined];
+      await this.dropRestored();
+      this.changes.fire(undefined);
+    });
+  }
+
+  saveAs(destination: vscode.Uri): Promise<void> {
+    if (destination.fsPath === this.path) return this.save();
+    return this.inTurn(async () => {
+      const opened = await this.whole();
+      await opened.file.save(opened.sheet, destination.fsPath);
+      await carrySettings(opened, destination);
+    });
+  }
+
+  /** Where the file is still the one that was saved, the earlier history stays valid. */
+  revert(): Promise<void> {
+    return this.inTurn(async () => {
+      const { opened, savedLog } = this;
+      await this.dropRestored();
+      if (!opened || !savedLog || (await versionOf(this.path)) !== this.diskVersion) return this.read();
+      const kept = this.savedCount();
+      const [undone, redone] = [opened.sheet.edits.log.slice(kept), savedLog.slice(kept)];
+      undone.forEach(() => opened.sheet.undo());
+      for (const edit of redone) opened.sheet.apply(edit);
+      this.changes.fire({ title: "Revert", changes: [...undone, ...redone].flatMap(({ changes }) => changes) });
+    });
+  }
+
+  /** The next save then replaces the other program's version without asking. */
+  keepMine(): Promise<void> {
+    return this.inTurn(async () => {
+      [this.diskVersion, this.savedLog, this.onDisk] = [await versionOf(this.path), undefined, undefined];
+      this.changes.fire(undefined);
+    });
+  }
+
+  async backup(): Promise<vscode.CustomDocumentBackup> {
+    if (!this.opened) throw new Failure("The table is not open.");
+    const { file, sheet } = this.opened;
+    const id = await writeBackup(join(this.storage, "backups"), file, {
+      log: sheet.edits.log,
+      saved: this.savedCount(),
+      diskVersion: this.diskVersion,
+    });
+    return { id, delete: () => void Promise.allSettled([removeBackup(id), this.dropRestored()]) };
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    unwatchFile(this.path, this.onFileChanged);
+    void this.inTurn(async () => this.opened?.close()).catch(() => {});
+  }
+
+  private inTurn<T>(work: () => Promise<T> | T): Promise<T> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  private async read(): Promise<void> {
+    const earlier = this.opened;
+    [this.diskVersion, this.savedLog, this.savedLabels, this.onDisk] = [
+      await versionOf(this.path),
+      [],
+      undefined,
+      undefined,
+    ];
+    try {
+      const settings = await settingsFor(this.path);
+      const file = await TableFile.open(this.path, this.diskVersion, settings, join(this.storage, "copies"));
+      [this.opened, this.error] = [
+        await Opened.of(file, settings, new Edits(), () => this.changes.fire(undefined)),
+        undefined,
+      ];
+    } catch (error) {
+      [this.opened, this.error] = [undefined, messageOf(error)];
+    }
+    this.changes.fire(undefined);
+    await earlier?.close().catch(() => {});
+  }
+
+  private async noticeDisk(): Promise<void> {
+    const version = await versionOf(this.path);
+    if (version === this.diskVersion || this.isDisposed) return;
+    if (version !== MISSING && !this.isDirty) return this.read();
+    this.onDisk = version === MISSING ? "deleted" : "changed";
+    this.changes.fire(undefined);
+  }
+
+  private editable(): Opened {
+    const failure = this.opened ? this.opened.failure : (this.error ?? "It is still being opened.");
+    if (failure !== undefined || !this.opened)
+      throw new Failure(`${basename(this.path)} cannot be changed. ${failure}`);
+    return this.opened;
+  }
+
+  private async whole(): Promise<Opened> {
+    await this.opened?.indexed;
+    return this.editable();
+  }
+
+  /** How many edits the log and the saved file have in common. */
+  private savedCount(): number {
+    const log = this.opened?.sheet.edits.log ?? [];
+    const differs = log.findIndex((edit, index) => edit !== this.savedLog?.[index]);
+    return differs < 0 ? log.length : differs;
+  }
+
+  /** The editor keeps its history when the file is read again; those steps then do nothing. */
+  private announce(opened: Opened, edit: Edit): void {
+    const step = (change: () => void) => (): Promise<void> =>
+      this.inTurn(() => {
+        if (this.opened !== opened) return;
+        change();
+        this.changes.fire(edit);
+      });
+    this.edited.fire({
+      label: edit.title,
+      undo: step(() => opened.sheet.undo()),
+      redo: step(() => opened.sheet.apply(edit)),
+    });
+  }
+
+  /** JSON can escape any character. Undefined where the user would rather not make the edit. */
+  private async withEncodingFor({ file, sheet }: Opened, edit: Edit): Promise<Edit | undefined> {
+    if (file.reading.layout.format !== "delimited" || sheet.edits.convertsToUtf8) return edit;
+    const stranger = [...(textsOf(edit).find((text) => !canHold(file.source, text)) ?? "")].find(
+      (own) => !canHold(file.source, own),
+    );
+    if (stranger === undefined) return edit;
+    const question = forNotification(
+      `${basename(this.path)} is in ${file.reading.encoding}, which has no ${quote(stranger)}.`,
+    );
+    const detail = "To keep this edit, the whole file must be converted when you save it.";
+    const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, "Convert to UTF-8");
+    return answer === undefined ? undefined : { ...edit, changes: [{ type: "to-utf-8" }, ...edit.changes] };
+  }
+
+  private async confirmOverwrite(): Promise<boolean> {
+    const question = forNotification(`${basename(this.path)} has changed on disk.`);
+    const detail = "Saving replaces those changes with your version. Save As keeps both.";
+    return (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Overwrite")) !== undefined;
+  }
+
+  /** The editor does not remove a backup from before its restart. */
+  private async dropRestored(): Promise<void> {
+    if (this.restored) await removeBackup(this.restored.backup).catch(() => {});
+  }
+}

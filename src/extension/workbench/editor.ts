@@ -1,0 +1,284 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { MAX_LABELS } from "../../core/classify/labels";
+import { Failure } from "../../core/problems";
+import type { Edit } from "../../core/workbench/edits";
+import { addRow, checkRowCount, deleteRows, editCell, shownText } from "../../core/workbench/operations";
+import { EVERY_ROW, type Query } from "../../core/workbench/view";
+import { openTable } from "../../platform/tables/open";
+import {
+  ROWS_ON_PAGE,
+  type Rows,
+  type ShownRow,
+  type ShownTable,
+  type WorkbenchRequest,
+  type WorkbenchState,
+} from "../../protocol/workbench";
+import { askForNumber, attempt } from "../commands";
+import type { TokensPanel } from "../tokens-panel";
+import { Page } from "../webview";
+import type { TableDocument } from "./document";
+import {
+  acceptEdit,
+  acceptSure,
+  addLabel,
+  askForDescription,
+  labelEdit,
+  mergeLabels,
+  removeLabel,
+  renameLabel,
+} from "./labelling";
+import { Listing } from "./listing";
+import type { Opened } from "./opened";
+import { changeSetting, chooseModel, describeSettings } from "./settings";
+import { noticesOf, shownColumns, shownRow } from "./shown";
+import { namesIn, Suggester } from "./suggester";
+
+/** A table's page in the workbench: it shows the document, and turns what the user asks for into its edits. */
+export class TableEditor {
+  private readonly page: Page<WorkbenchState, WorkbenchRequest>;
+  private readonly suggester: Suggester;
+  private readonly listing = new Listing();
+  private pageNumber = 0;
+  private handled = 0;
+  private jump?: WorkbenchState["jump"];
+  private showing: "idle" | "busy" | "stale" | "closed" = "idle";
+  /** The page moves its own cursor for the edits that it asks for. */
+  private ownEdits = 0;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly tokens: TokensPanel,
+    private readonly document: TableDocument,
+    panel: vscode.WebviewPanel,
+  ) {
+    this.suggester = new Suggester(context, log, document, () => this.show());
+    this.page = new Page(context, { name: "workbench", panel }, async (request) => {
+      try {
+        await this.handle(request);
+      } finally {
+        if (request.type === "label") this.handled = request.serial;
+        this.show();
+      }
+    });
+    const listeners = vscode.Disposable.from(
+      document.onChanged((edit) => this.follow(edit)),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.show()),
+    );
+    panel.onDidDispose(() => {
+      this.showing = "closed";
+      for (const own of [listeners, this.suggester]) own.dispose();
+      this.listing.stop();
+    });
+    this.show();
+  }
+
+  private handle(request: WorkbenchRequest): unknown {
+    const { document, suggester } = this;
+    switch (request.type) {
+      case "page":
+        return (this.pageNumber = request.page);
+      case "query":
+        return this.ask(request.query, true);
+      case "go-to-row":
+        return this.goToRow();
+      case "label":
+        return this.make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request));
+      case "accept":
+        return this.make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester));
+      case "delete":
+        return this.make((opened) => deleteRows(this.idsOf(request.rows, opened)));
+      case "edit":
+        return this.make(async ({ sheet }) => {
+          const { content } = await sheet.row(request.row);
+          return "cells" in content
+            ? editCell(sheet, request.row, request.column, content.cells.get(request.column), request.text)
+            : undefined;
+        });
+      case "add-row":
+        return this.addRow();
+      case "accept-sure":
+        return acceptSure(document, suggester);
+      case "add-label":
+        return addLabel(document);
+      case "rename-label":
+        return renameLabel(document, request.label);
+      case "merge-label":
+        return mergeLabels(document, [request.label]);
+      case "merge-variants":
+        return mergeLabels(document, request.labels, request.labels);
+      case "describe-label":
+        return askForDescription(document, request.label);
+      case "remove-label":
+        return removeLabel(document, request.label);
+      case "change":
+        return changeSetting(document, request.setting);
+      case "choose-model":
+        return chooseModel(document);
+      case "suggest":
+        return suggester.setScope(request.scope);
+      case "trust":
+        return vscode.commands.executeCommand("workbench.trust.manage");
+      case "keep-mine":
+        return document.keepMine();
+      case "reload":
+        // The editor's own command clears its mark of unsaved edits too.
+        this.page.panel.reveal();
+        return document.isDirty ? vscode.commands.executeCommand("workbench.action.files.revert") : document.load();
+      case "open-as-text":
+        return this.showInText();
+      case "show-in-text":
+        return this.showInText(request.row);
+      case "show-tokens":
+        return this.showTokens(request.row);
+    }
+  }
+
+  private async make(editOf: Parameters<TableDocument["make"]>[0]): Promise<void> {
+    this.ownEdits++;
+    await this.document.make(editOf).finally(() => this.ownEdits--);
+  }
+
+  private idsOf(rows: Rows, opened: Opened): readonly number[] {
+    if (rows !== "all") return rows.filter((id) => !opened.sheet.edits.deleted.has(id));
+    if (!opened.isIndexed || this.listing.isBusy)
+      throw new Failure("Not all rows are known yet. Try again in a moment.");
+    const view = this.listing.viewOf(opened);
+    checkRowCount(view.length);
+    return Array.from({ length: view.length }, (_, position) => view.idAt(position));
+  }
+
+  private follow(edit: Edit | undefined): void {
+    if (edit) {
+      this.suggester.forget(edit);
+      if (edit.changes.some(({ type }) => type === "delete-rows" || type === "add-row")) this.listing.rowsChanged();
+      const rows = edit.changes.flatMap((change) =>
+        change.type === "cells"
+          ? (change.cells[0]?.[0] ?? [])
+          : change.type === "delete-rows"
+            ? change.rows.slice(0, 1)
+            : [],
+      );
+      if (this.ownEdits === 0 && rows[0] !== undefined) this.jumpTo(rows[0]);
+    }
+    this.show();
+  }
+
+  private jumpTo(id: number, edits = false): boolean {
+    const { opened } = this.document;
+    const position = opened ? this.listing.viewOf(opened).positionOf(id) : -1;
+    if (position >= 0) this.moveCursor(position, edits);
+    return position >= 0;
+  }
+
+  private moveCursor(position: number, edits = false): void {
+    this.jump = { serial: (this.jump?.serial ?? 0) + 1, position, edits };
+    this.pageNumber = Math.floor(position / ROWS_ON_PAGE);
+  }
+
+  private async ask(query: Query, startsOver: boolean): Promise<void> {
+    const { opened } = this.document;
+    if (!opened) return;
+    const running = this.listing.run(query, opened, (id) => this.suggester.best(id));
+    this.show();
+    if ((await running.finally(() => this.show())) && startsOver) this.moveCursor(0);
+  }
+
+  private async goToRow(): Promise<void> {
+    const sheet = this.document.opened?.sheet;
+    const number = sheet && (await askForNumber("The row to go to", 1, sheet.rowCount));
+    if (!sheet || number === undefined || this.jumpTo(sheet.idOf(number))) return;
+    await this.ask(EVERY_ROW, false);
+    this.jumpTo(sheet.idOf(number));
+  }
+
+  private async addRow(): Promise<void> {
+    await this.make(({ indexed }) => indexed.then(addRow));
+    await this.ask(EVERY_ROW, false);
+    this.jumpTo(this.document.opened?.sheet.addedIds().at(-1) ?? 0, true);
+  }
+
+  /** The text editor shows the file as it is saved, where edits may have moved the row. */
+  private async showInText(id?: number): Promise<void> {
+    const { opened, uri, path, isDirty } = this.document;
+    if (opened?.file.reading.isParquet) throw new Failure("A Parquet file is not text.");
+    const sheet = id === undefined ? undefined : opened?.sheet;
+    const isMoved = sheet && sheet.edits.log.length > 0 && !isDirty;
+    const row =
+      id === undefined
+        ? undefined
+        : isMoved
+          ? await (await openTable(path)).row(sheet.numberOf(id))
+          : await sheet?.base.row(Math.min(id, sheet.base.counts.rows - 1));
+    const selection = new vscode.Range((row?.line ?? 1) - 1, 0, (row?.line ?? 1) - 1, 0);
+    await vscode.commands.executeCommand("vscode.openWith", uri, "default", {
+      selection,
+      viewColumn: vscode.ViewColumn.Beside,
+    });
+  }
+
+  private async showTokens(id: number): Promise<void> {
+    const sheet = this.document.opened?.sheet;
+    const content = (await sheet?.row(id))?.content;
+    if (!sheet || !content || !("cells" in content)) return;
+    const text = shownText(content.cells.get(sheet.settings.textColumn));
+    await this.tokens.showInput({ file: this.document.path, row: sheet.numberOf(id), text, labels: namesIn(sheet) });
+  }
+
+  /** Changes that come while a state is being put together are shown by one more. */
+  private show(): void {
+    if (this.showing !== "idle") return void (this.showing === "busy" && (this.showing = "stale"));
+    this.showing = "busy";
+    void this.state()
+      .then((state) => this.page.show(state))
+      // The copy that was being read is closed when the file is read again, and another state then follows.
+      .catch((error: unknown) => this.log.debug(String(error)))
+      .finally(() => {
+        const { showing } = this;
+        if (showing !== "closed") this.showing = "idle";
+        if (showing === "stale") this.show();
+      });
+  }
+
+  private async state(): Promise<WorkbenchState> {
+    const { document, listing, handled, jump } = this;
+    const { opened } = document;
+    if (opened && listing.isStale(opened)) void attempt(() => this.ask(listing.query, false));
+    const { query, isBusy } = listing;
+    const table =
+      opened && (opened.isIndexed || opened.sheet.base.blocks.length > 0) ? await this.table(opened) : undefined;
+    return {
+      file: basename(document.path),
+      table,
+      notices: noticesOf(document),
+      query,
+      busy: isBusy ? "Searching…" : undefined,
+      handled,
+      jump,
+    };
+  }
+
+  private async table(opened: Opened): Promise<ShownTable> {
+    const { sheet } = opened;
+    const view = this.listing.viewOf(opened);
+    const total = view.length;
+    const pageStart = Math.min(this.pageNumber, Math.max(0, Math.ceil(total / ROWS_ON_PAGE) - 1)) * ROWS_ON_PAGE;
+    const first = Math.max(0, pageStart - ROWS_ON_PAGE);
+    const ids = Array.from({ length: Math.min(total, pageStart + 2 * ROWS_ON_PAGE) - first }, (_, index) =>
+      view.idAt(first + index),
+    );
+    this.suggester.see(ids.slice(pageStart - first));
+    const columns = shownColumns(sheet);
+    const rows: ShownRow[] = [];
+    for (const id of ids) rows.push(shownRow(sheet, columns, await sheet.row(id), this.suggester.of(id)));
+    const { base, labels } = sheet;
+    return {
+      ...{ settings: describeSettings(opened), columns, labelColumn: sheet.labelColumn, total, first, rows },
+      counts: { rows: sheet.rowCount, labelled: labels.labelledRows, malformed: base.counts.malformed },
+      indexed: opened.isIndexed ? undefined : (base.blocks.at(-1)?.end ?? 0) / base.source.length,
+      labels: labels.entries.slice(0, MAX_LABELS),
+      suggesting: this.suggester.status,
+    };
+  }
+}

@@ -1,0 +1,72 @@
+import { setImmediate } from "node:timers/promises";
+import type { RankedLabel } from "../../core/classify/prediction";
+import {
+  EVERY_ROW,
+  isEveryRow,
+  listView,
+  selectRows,
+  wholeView,
+  type Query,
+  type View,
+} from "../../core/workbench/view";
+import type { Opened } from "./opened";
+
+/** The longest that a keystroke waits for a search. */
+const TURN_MS = 10;
+
+class Superseded extends Error {}
+
+/** The rows that the user's search, filter and order show. */
+export class Listing {
+  query = EVERY_ROW;
+  isBusy = false;
+  /** With the rows that have been deleted since, in case that is undone. */
+  private found?: { opened: Opened; ids: Uint32Array };
+  private view?: View;
+  private serial = 0;
+
+  viewOf(opened: Opened): View {
+    if (this.found?.opened !== opened)
+      return isEveryRow(this.query) || this.isBusy ? wholeView(opened.sheet) : listView(new Uint32Array());
+    const { deleted } = opened.sheet.edits;
+    const added = new Set(opened.sheet.addedIds());
+    const isThere = (id: number): boolean => (id < opened.sheet.base.counts.rows ? !deleted.has(id) : added.has(id));
+    return (this.view ??= listView(this.found.ids.every(isThere) ? this.found.ids : this.found.ids.filter(isThere)));
+  }
+
+  /** Whether the query has yet to be run on this reading of the file. */
+  isStale(opened: Opened): boolean {
+    return !isEveryRow(this.query) && !this.isBusy && this.found?.opened !== opened;
+  }
+
+  rowsChanged(): void {
+    this.view = undefined;
+  }
+
+  /** False where a later query has taken its place. If it fails, every row is shown. */
+  async run(query: Query, opened: Opened, best: (id: number) => RankedLabel | undefined): Promise<boolean> {
+    const serial = ++this.serial;
+    [this.query, this.isBusy] = [query, true];
+    let turnStart = Date.now();
+    const pause = async (): Promise<void> => {
+      if (Date.now() - turnStart > TURN_MS) turnStart = await setImmediate().then(() => Date.now());
+      if (serial !== this.serial) throw new Superseded();
+    };
+    let ids: Uint32Array | undefined;
+    try {
+      if (!isEveryRow(query))
+        ids = await opened.indexed.then(() => selectRows(query, { sheet: opened.sheet, best, pause }));
+    } catch (error) {
+      if (serial !== this.serial) return false;
+      this.query = EVERY_ROW;
+      throw error;
+    } finally {
+      if (serial === this.serial) [this.found, this.view, this.isBusy] = [ids && { opened, ids }, undefined, false];
+    }
+    return serial === this.serial;
+  }
+
+  stop(): void {
+    this.serial++;
+  }
+}

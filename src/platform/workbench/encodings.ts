@@ -1,0 +1,41 @@
+// Between a file's bytes, the units of a `Source`, and text.
+
+import iconv from "iconv-lite";
+import type { Source } from "../../core/workbench/source";
+
+export interface Encoding extends Pick<Source, "encode" | "decode"> {
+  readonly name: string;
+  readonly unitBytes: number;
+  readonly byteOrderMark: Buffer;
+  unitsOf(bytes: Buffer): string;
+  bytesOf(units: string): Buffer;
+}
+
+const BEYOND_ASCII = /[^\0-\x7f]/;
+
+export function encodingNamed(name: string): Encoding {
+  const byteOrderMark = name.startsWith("utf-") ? iconv.encode("\uFEFF", name) : Buffer.alloc(0);
+  if (name.startsWith("utf-16")) {
+    const inOrder = (bytes: Buffer): Buffer => (name === "utf-16be" ? bytes.swap16() : bytes);
+    return {
+      ...{ name, unitBytes: 2, byteOrderMark },
+      unitsOf: (bytes) => inOrder(bytes).toString("utf16le"),
+      bytesOf: (units) => inOrder(Buffer.from(units, "utf16le")),
+      decode: (units) => units,
+      encode: (text) => text,
+    };
+  }
+  const toText = (bytes: Buffer): string => (name === "utf-8" ? bytes.toString() : iconv.decode(bytes, name));
+  return {
+    ...{ name, unitBytes: 1, byteOrderMark },
+    unitsOf: (bytes) => bytes.toString("latin1"),
+    bytesOf: (units) => Buffer.from(units, "latin1"),
+    decode: (units) => (BEYOND_ASCII.test(units) ? toText(Buffer.from(units, "latin1")) : units),
+    encode: (text) => (BEYOND_ASCII.test(text) ? iconv.encode(text, name).toString("latin1") : text),
+  };
+}
+
+/** In these, the second byte of a character can look like `|`, or like one of JSON's marks. */
+export function hidesAscii(name: string): boolean {
+  return ["gb18030", "big5", "shift_jis", "euc-kr"].includes(name);
+}

@@ -1,0 +1,114 @@
+// Between the extension host and the workbench's page.
+
+import type { RankedLabel } from "../core/classify/prediction";
+import type { Severity } from "../core/problems";
+import type { LabelEntry } from "../core/workbench/label-set";
+import type { Query } from "../core/workbench/view";
+
+export const WORKBENCH = "labelwright.workbench";
+export const ROWS_ON_PAGE = 50;
+
+export interface ShownCell {
+  readonly text: string;
+  /** Too long to show whole, and so to edit here. */
+  readonly isCut?: boolean;
+}
+
+export type ShownRow = { readonly id: number; readonly number: number } & (
+  | {
+      /** In the order of the table's `columns`. */
+      readonly cells: readonly ShownCell[];
+      readonly labels: readonly string[];
+      readonly isEdited: boolean;
+      readonly suggestions?: readonly RankedLabel[];
+      /** Why there are none. */
+      readonly unsuggested?: string;
+    }
+  | { readonly error: string; readonly text: string }
+);
+
+export type Setting = "encoding" | "separator" | "header_line" | "text_column" | "label_column" | "source_column";
+
+export interface Suggesting {
+  readonly state: "off" | "untrusted" | "working" | "idle" | "failed";
+  /** What it is doing, or why it failed. */
+  readonly message?: string;
+  readonly model?: string;
+  readonly rows: number;
+  readonly isForAll: boolean;
+}
+
+export interface ShownTable {
+  /** What was detected or set, in words. */
+  readonly settings: Readonly<Partial<Record<Setting, string>>>;
+  /** The text column first, and without the label column. */
+  readonly columns: readonly string[];
+  readonly labelColumn: string;
+  readonly counts: Readonly<Record<"rows" | "labelled" | "malformed", number>>;
+  /** The share of the file that is indexed, until all of it is. */
+  readonly indexed?: number;
+  /** How many rows the query shows. `rows` are those from `first` on: the page, and one on either side. */
+  readonly total: number;
+  readonly first: number;
+  readonly rows: readonly ShownRow[];
+  readonly labels: readonly LabelEntry[];
+  readonly suggesting: Suggesting;
+}
+
+export interface WorkbenchNotice {
+  readonly severity: Severity;
+  readonly text: string;
+  readonly actions: readonly { readonly title: string; readonly request: WorkbenchRequest }[];
+}
+
+export interface WorkbenchState {
+  readonly file: string;
+  /** Missing while the file is being opened, or if it cannot be. */
+  readonly table?: ShownTable;
+  readonly notices: readonly WorkbenchNotice[];
+  readonly query: Query;
+  /** What is being waited for. */
+  readonly busy?: string;
+  /** The `serial` of the last labelling that this state shows the outcome of. */
+  readonly handled: number;
+  /** Where to put the cursor, once for each `serial`. */
+  readonly jump?: { readonly serial: number; readonly position: number; readonly edits?: boolean };
+}
+
+/** By id, or all that the query shows. */
+export type Rows = readonly number[] | "all";
+
+export interface LabelRequest {
+  readonly type: "label";
+  readonly serial: number;
+  readonly rows: Rows;
+  /** Without one, the rows lose their labels. */
+  readonly label?: string;
+  /** Adds it beside the others, or takes it away if every row has it. */
+  readonly toggles?: boolean;
+  readonly by: "user" | "model";
+}
+
+export type WorkbenchRequest =
+  | LabelRequest
+  | { readonly type: "page"; readonly page: number }
+  | { readonly type: "query"; readonly query: Query }
+  | { readonly type: "accept" | "delete"; readonly rows: Rows }
+  | { readonly type: "edit"; readonly row: number; readonly column: string; readonly text: string }
+  | { readonly type: "show-tokens" | "show-in-text"; readonly row: number }
+  | { readonly type: "rename-label" | "merge-label" | "describe-label" | "remove-label"; readonly label: string }
+  | { readonly type: "merge-variants"; readonly labels: readonly string[] }
+  | { readonly type: "change"; readonly setting: Setting }
+  | { readonly type: "suggest"; readonly scope: "off" | "page" | "all" }
+  | {
+      readonly type:
+        | "add-row"
+        | "add-label"
+        | "accept-sure"
+        | "go-to-row"
+        | "choose-model"
+        | "trust"
+        | "reload"
+        | "keep-mine"
+        | "open-as-text";
+    };

@@ -1,0 +1,240 @@
+// The toolbar above the rows, and the status line below them.
+
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { count, number, percent, visible } from "../../core/text/phrases";
+import { FILTERS, SURE, type Query } from "../../core/workbench/view";
+import { ROWS_ON_PAGE, type Setting, type WorkbenchState } from "../../protocol/workbench";
+import { Icon, IconButton, Notice } from "../controls";
+import type { Bench } from "./bench";
+import { focusRows } from "./cells";
+import { keepTextKeys } from "./keys";
+
+const SEARCH_DELAY_MS = 200;
+
+const FILTER_TITLES: Record<(typeof FILTERS)[number], string> = {
+  all: "All rows",
+  unlabelled: "Unlabelled",
+  labelled: "Labelled",
+  disagrees: "Model disagrees",
+  unsure: `Confidence below ${100 * SURE}%`,
+  edited: "Edited",
+  malformed: "Malformed",
+};
+
+export function Toolbar({ bench, query }: { bench: Bench; query: Query }): JSX.Element {
+  const { ask, set, row, table } = bench;
+  const change = (part: Partial<Query>): void => ask({ type: "query", query: { ...query, ...part } });
+  const thenRows = (run: () => void) => () => (run(), focusRows());
+  const { filter } = query;
+  return (
+    <div class="bar toolbar" role="toolbar" aria-label="Rows">
+      <Search search={query.search} onSearch={(search) => change({ search })} />
+      <select
+        aria-label="Filter"
+        value={typeof filter === "object" ? "label" : filter}
+        onChange={({ currentTarget }) =>
+          change({ filter: FILTERS.find((name) => name === currentTarget.value) ?? filter })
+        }
+      >
+        {FILTERS.map((name) => (
+          <option key={name} value={name}>
+            {FILTER_TITLES[name]}
+          </option>
+        ))}
+        {typeof filter === "object" && <option value="label">{visible(filter.label)}</option>}
+      </select>
+      {(filter !== "all" || query.sort) && (
+        <IconButton icon="refresh" label="Filter and sort again" onClick={thenRows(() => change({}))} />
+      )}
+      <span class="spacer" />
+      <Suggestions bench={bench} />
+      <IconButton icon="add" label="Add a row" onClick={() => ask({ type: "add-row" })} />
+      <IconButton
+        icon="trash"
+        label={bench.selectedCount > 0 ? `Delete ${count(bench.selectedCount, "row")}` : "Delete this row"}
+        disabled={!row}
+        onClick={thenRows(bench.remove)}
+      />
+      <IconButton
+        icon="eye"
+        label="Show this row as the model sees it"
+        disabled={!row || table.suggesting.state === "untrusted"}
+        onClick={() => row && ask({ type: "show-tokens", row: row.id })}
+      />
+      <IconButton
+        icon="go-to-file"
+        label="Show this row in the text editor"
+        disabled={!row}
+        onClick={() => row && ask({ type: "show-in-text", row: row.id })}
+      />
+      <IconButton
+        icon="screen-normal"
+        label="One row at a time"
+        isPressed={bench.isFocused}
+        onClick={thenRows(() => set({ isFocused: !bench.isFocused }))}
+      />
+      <IconButton
+        icon="layout-sidebar-right"
+        label="The label panel"
+        isPressed={bench.showsPanel}
+        onClick={() => set({ showsPanel: !bench.showsPanel })}
+      />
+      <IconButton
+        icon="record-keys"
+        label="Keys"
+        isPressed={bench.showsKeys}
+        onClick={thenRows(() => set({ showsKeys: !bench.showsKeys }))}
+      />
+    </div>
+  );
+}
+
+function Search({ search, onSearch }: { search: string; onSearch: (search: string) => void }): JSX.Element {
+  const [typed, setTyped] = useState(search);
+  const box = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (document.activeElement !== box.current) setTyped(search);
+  }, [search]);
+  useEffect(() => {
+    const timer = typed === search ? undefined : setTimeout(() => onSearch(typed), SEARCH_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  function onKeyDown(event: KeyboardEvent): void {
+    keepTextKeys(event);
+    if (event.isComposing || !["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+    event.preventDefault();
+    if (event.key === "Escape") setTyped("");
+    focusRows();
+  }
+  return (
+    <input
+      ref={box}
+      id="search"
+      type="search"
+      aria-label="Search the rows"
+      placeholder="Search (/)"
+      dir="auto"
+      value={typed}
+      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      onKeyDown={onKeyDown}
+    />
+  );
+}
+
+function Suggestions({ bench: { table, ask } }: { bench: Bench }): JSX.Element {
+  const { state, isForAll, rows } = table.suggesting;
+  const scope = (to: "off" | "page" | "all") => () => (ask({ type: "suggest", scope: to }), focusRows());
+  if (state === "untrusted") {
+    return (
+      <button class="quiet link" onClick={() => ask({ type: "trust" })}>
+        <Icon name="shield" /> Trust this folder for suggestions
+      </button>
+    );
+  }
+  if (state === "off") {
+    return (
+      <button onClick={scope("page")}>
+        <Icon name="sparkle" /> Suggest labels
+      </button>
+    );
+  }
+  return (
+    <>
+      {state !== "failed" && rows < table.counts.rows && (
+        <button class="quiet link" onClick={scope(isForAll ? "page" : "all")}>
+          {isForAll ? "Stop" : "Suggest for all rows"}
+        </button>
+      )}
+      {state !== "failed" && (
+        <button class="quiet link" onClick={() => ask({ type: "accept-sure" })}>
+          Accept all…
+        </button>
+      )}
+      <IconButton icon="sparkle" label="Suggestions" isPressed onClick={scope("off")} />
+    </>
+  );
+}
+
+export function SuggestionNotice({ bench: { table, ask }, query }: { bench: Bench; query: Query }): JSX.Element | null {
+  const { state, message = "", rows, isForAll } = table.suggesting;
+  const button = (title: string, scope: "off" | "page" | "all"): JSX.Element => (
+    <button onClick={() => ask({ type: "suggest", scope })}>{title}</button>
+  );
+  if (state === "failed") {
+    return (
+      <Notice severity="warning" text={`There are no suggestions. ${message}`}>
+        {button("Try again", "page")}
+        {button("Switch them off", "off")}
+      </Notice>
+    );
+  }
+  const needsModel =
+    query.filter === "disagrees" || query.filter === "unsure" || (query.sort && query.sort.column === undefined);
+  if (!needsModel || state === "untrusted" || (rows >= table.counts.rows && state !== "off")) return null;
+  return (
+    <Notice
+      severity="info"
+      text={`This goes by the rows that have suggestions: ${number(state === "off" ? 0 : rows)} of ${number(table.counts.rows)}.`}
+    >
+      {!isForAll && button("Suggest for all rows", "all")}
+    </Notice>
+  );
+}
+
+export function StatusLine({ bench, state }: { bench: Bench; state: WorkbenchState }): JSX.Element {
+  const { table, pageStart, selectedCount, ask, move } = bench;
+  const { counts, total, indexed, suggesting } = table;
+  const suggests = suggesting.state !== "off" && suggesting.state !== "untrusted";
+  const facts = [
+    `${number(counts.labelled)} of ${count(counts.rows, "row")} labelled`,
+    counts.malformed > 0 && `${number(counts.malformed)} malformed`,
+    selectedCount > 0 && `${number(selectedCount)} selected`,
+    indexed !== undefined && `reading the file: ${percent(indexed, 1)}`,
+    state.busy,
+    suggesting.state === "working" &&
+      (suggesting.message ?? (suggesting.isForAll ? `${number(suggesting.rows)} suggested…` : "suggesting…")),
+  ];
+  return (
+    <footer class="bar">
+      <progress aria-label="Rows labelled" value={counts.rows > 0 ? counts.labelled / counts.rows : 0} />
+      <nav class="actions" aria-label="Pages">
+        <IconButton
+          icon="chevron-left"
+          label="Previous page"
+          disabled={pageStart === 0}
+          onClick={() => move(pageStart - ROWS_ON_PAGE)}
+        />
+        <button class="quiet" title="Go to a row" onClick={() => ask({ type: "go-to-row" })}>
+          {total > 0
+            ? `${number(pageStart + 1)}–${number(Math.min(total, pageStart + ROWS_ON_PAGE))} of ${number(total)}`
+            : "No rows"}
+        </button>
+        <IconButton
+          icon="chevron-right"
+          label="Next page"
+          disabled={pageStart + ROWS_ON_PAGE >= total}
+          onClick={() => move(pageStart + ROWS_ON_PAGE)}
+        />
+      </nav>
+      <span class="spacer facts">{facts.filter(Boolean).join(" · ")}</span>
+      <span class="actions settings muted" role="group" aria-label="How the file is read">
+        {suggests && (
+          <button class="quiet" title="Change the model" onClick={() => ask({ type: "choose-model" })}>
+            {suggesting.model?.split(/[\\/]/).findLast(Boolean)}
+          </button>
+        )}
+        {Object.entries(table.settings).map(([setting, text]) => (
+          <button
+            key={setting}
+            class="quiet"
+            title={`Change the ${setting.replace("_", " ")}`}
+            onClick={() => ask({ type: "change", setting: setting as Setting })}
+          >
+            {visible(text)}
+          </button>
+        ))}
+      </span>
+    </footer>
+  );
+}

@@ -1,0 +1,177 @@
+// What the page keeps for itself (the cursor, the selection, what is open), and what the user can do with it.
+
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import {
+  ROWS_ON_PAGE,
+  type LabelRequest,
+  type Rows,
+  type ShownRow,
+  type ShownTable,
+  type WorkbenchRequest,
+  type WorkbenchState,
+} from "../../protocol/workbench";
+
+/** The label column stands between the text and the other columns, whose indexes count from 1. */
+export const LABELS = -1;
+
+export interface Choice {
+  readonly label: string;
+  readonly score?: number;
+}
+
+interface Own {
+  readonly cursor: number;
+  /** An index into the table's columns, or `LABELS`. */
+  readonly column: number;
+  readonly selected: ReadonlySet<number> | "all";
+  readonly isEditing: boolean;
+  /** The picker is open, with this typed. */
+  readonly typed?: string;
+  readonly isFocused: boolean;
+  readonly showsPanel: boolean;
+  readonly showsKeys: boolean;
+  /** For screen readers. */
+  readonly said: string;
+}
+
+export interface Bench extends Own {
+  readonly table: ShownTable;
+  readonly row: ShownRow | undefined;
+  readonly pageStart: number;
+  readonly pageRows: readonly ShownRow[];
+  readonly selectedCount: number;
+  /** What the digits stand for on this row. */
+  readonly choicesOf: (row: ShownRow) => readonly Choice[];
+  readonly isSelected: (id: number) => boolean;
+  readonly set: (change: Partial<Own>) => void;
+  readonly ask: (request: WorkbenchRequest) => void;
+  readonly move: (to: number, selects?: boolean) => void;
+  readonly toggleSelected: (id: number) => void;
+  /** Of the row at `position` if one is given; else of the selection, or else of the cursor's row. */
+  readonly label: (choice: Partial<Choice>, toggles?: boolean, position?: number) => void;
+  readonly accept: () => void;
+  readonly remove: () => void;
+  readonly edit: () => void;
+}
+
+const START: Own = {
+  cursor: 0,
+  column: 0,
+  selected: new Set(),
+  isEditing: false,
+  isFocused: false,
+  showsPanel: true,
+  showsKeys: false,
+  said: "",
+};
+
+export function useBench(state: WorkbenchState, table: ShownTable, ask: Bench["ask"]): Bench {
+  const [own, setOwn] = useState(START);
+  const set: Bench["set"] = (change) => setOwn((earlier) => ({ ...earlier, ...change }));
+  // A label shows as its key is pressed, and stands until the host's answer does.
+  const { current: pending } = useRef({
+    serial: state.handled,
+    labels: new Map<number, { serial: number; labels: readonly string[] }>(),
+  });
+  for (const [id, { serial }] of pending.labels) if (serial <= state.handled) pending.labels.delete(id);
+
+  const rowAt = (position: number): ShownRow | undefined => {
+    const row = table.rows[position - table.first];
+    const labels = row && pending.labels.get(row.id)?.labels;
+    return labels && "cells" in row ? { ...row, labels } : row;
+  };
+  const cursor = Math.max(0, Math.min(own.cursor, table.total - 1));
+  const page = Math.floor(cursor / ROWS_ON_PAGE);
+  const row = rowAt(cursor);
+  const { selected } = own;
+  const selectedCount = selected === "all" ? table.total : selected.size;
+
+  useLayoutEffect(() => ask({ type: "page", page }), [page]);
+  useLayoutEffect(() => {
+    if (state.jump)
+      set({
+        cursor: state.jump.position,
+        isEditing: state.jump.edits ?? false,
+        ...(state.jump.edits && { column: 0 }),
+      });
+  }, [state.jump?.serial]);
+  useEffect(() => set({ selected: new Set() }), [JSON.stringify(state.query)]);
+
+  const targets = (): Rows => (selected === "all" ? selected : selected.size > 0 ? [...selected] : row ? [row.id] : []);
+  const done = (said: string): Partial<Own> => ({ said, selected: new Set(), typed: undefined });
+
+  const label: Bench["label"] = ({ label: name, score }, toggles = false, position) => {
+    const at = rowAt(position ?? cursor);
+    const isOne = position !== undefined || selectedCount === 0;
+    const rows = isOne ? (at ? [at.id] : []) : targets();
+    if (rows.length === 0) return;
+    const request: LabelRequest = {
+      type: "label",
+      serial: ++pending.serial,
+      rows,
+      label: name,
+      toggles,
+      by: score !== undefined && isOne ? "model" : "user",
+    };
+    if (isOne && at && "cells" in at) {
+      const others = toggles ? at.labels.filter((other) => other !== name) : [];
+      const labels = name === undefined || (toggles && at.labels.includes(name)) ? others : [...others, name];
+      pending.labels.set(at.id, { serial: request.serial, labels });
+    }
+    ask(request);
+    const said = `${isOne ? `Row ${at?.number}` : "The selection"}: ${name ?? "no label"}`;
+    const next = (position ?? cursor) + (isOne && !toggles && name !== undefined ? 1 : 0);
+    set(toggles ? { said, cursor: next } : { ...done(said), cursor: next });
+  };
+
+  return {
+    ...{ ...own, cursor, table, row, selectedCount, set, ask, label },
+    pageStart: page * ROWS_ON_PAGE,
+    pageRows: Array.from({ length: ROWS_ON_PAGE }, (_, index) => rowAt(page * ROWS_ON_PAGE + index)).filter(
+      (found) => found !== undefined,
+    ),
+    isSelected: (id) => selected === "all" || selected.has(id),
+    choicesOf(shown) {
+      if (!("cells" in shown)) return [];
+      // While suggestions are on their way, a digit must not mean something else first.
+      const isAwaited = ["working", "idle"].includes(table.suggesting.state) && !shown.unsuggested;
+      return (
+        shown.suggestions ??
+        (isAwaited || table.labels.length > 9 ? [] : table.labels.map(({ name }) => ({ label: name })))
+      );
+    },
+    move(to, selects = false) {
+      const target = Math.max(0, Math.min(to, table.total - 1));
+      const [from, count] = [Math.min(cursor, target), Math.abs(target - cursor) + 1];
+      const passed = selects
+        ? table.rows.slice(Math.max(0, from - table.first), from + count - table.first).map(({ id }) => id)
+        : [];
+      set({
+        cursor: target,
+        isEditing: false,
+        ...(selects && selected !== "all" && { selected: new Set([...selected, ...passed]) }),
+      });
+    },
+    toggleSelected(id) {
+      const ids = new Set(selected === "all" ? [] : selected);
+      if (!ids.delete(id)) ids.add(id);
+      set({ selected: ids });
+    },
+    accept() {
+      const best = row && "cells" in row ? row.suggestions?.[0] : undefined;
+      if (selectedCount === 0 && best) return label(best);
+      if (selectedCount === 0 || !["working", "idle"].includes(table.suggesting.state)) return set({ typed: "" });
+      ask({ type: "accept", rows: targets() });
+      set(done("Suggestions accepted"));
+    },
+    remove() {
+      if (targets().length > 0) ask({ type: "delete", rows: targets() });
+      set(done("Deleted"));
+    },
+    edit() {
+      if (!row) return;
+      if (!("cells" in row) || row.cells[own.column]?.isCut) ask({ type: "show-in-text", row: row.id });
+      else set(own.column === LABELS ? { typed: "" } : { isEditing: true });
+    },
+  };
+}

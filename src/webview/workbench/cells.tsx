@@ -1,0 +1,145 @@
+// The pieces of a row, which the grid and the focus mode both show.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { percent, visible } from "../../core/text/phrases";
+import type { ShownRow } from "../../protocol/workbench";
+import { Icon, Message } from "../controls";
+import type { Bench } from "./bench";
+import { keepTextKeys } from "./keys";
+
+export type ReadableRow = Extract<ShownRow, { cells: unknown }>;
+
+interface RowProps {
+  bench: Bench;
+  row: ReadableRow;
+  position: number;
+}
+
+export function focusRows(): void {
+  document.querySelector<HTMLElement>("#rows")?.focus({ preventScroll: true });
+}
+
+/** Spaces at its ends are shown, because they make it another label. */
+export function LabelName({ name }: { name: string }): JSX.Element {
+  return <bdi class="name">{visible(name).replace(/^\s+|\s+$/g, (spaces) => "␣".repeat(spaces.length))}</bdi>;
+}
+
+export function CellText({ bench, row, position, column }: RowProps & { column: number }): JSX.Element {
+  const text = row.cells[column]?.text ?? "";
+  if (bench.isEditing && position === bench.cursor && column === bench.column)
+    return <CellEditor key={row.id} {...{ bench, row, column }} />;
+  return (
+    <div class="text" dir="auto">
+      {text}
+    </div>
+  );
+}
+
+function CellEditor({ bench, row, column }: Omit<RowProps, "position"> & { column: number }): JSX.Element {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { current: state } = useRef({ isOver: false });
+  const name = bench.table.columns[column] ?? "";
+  useLayoutEffect(() => {
+    box.current?.focus();
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length);
+  }, []);
+
+  function finish(keeps: boolean): void {
+    if (state.isOver) return;
+    state.isOver = true;
+    if (keeps && box.current) bench.ask({ type: "edit", row: row.id, column: name, text: box.current.value });
+    bench.set({ isEditing: false });
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    keepTextKeys(event);
+    const isSave = (event.ctrlKey || event.metaKey) && event.key === "s";
+    if (event.isComposing || !(isSave || event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
+    event.preventDefault();
+    finish(event.key !== "Escape");
+    focusRows();
+  }
+  return (
+    <textarea
+      ref={box}
+      aria-label={`${name} of row ${row.number}`}
+      dir="auto"
+      defaultValue={row.cells[column]?.text}
+      onKeyDown={onKeyDown}
+      onBlur={() => finish(true)}
+      onClick={(event) => event.stopPropagation()}
+      onDblClick={(event) => event.stopPropagation()}
+    />
+  );
+}
+
+export function Labels({ row }: Pick<RowProps, "row">): JSX.Element {
+  return (
+    <div class="chips">
+      {row.labels.map((name) => (
+        <span key={name} class="chip given">
+          <LabelName name={name} />
+        </span>
+      ))}
+      {row.labels.length === 0 && (
+        <span class="muted" aria-label="No label">
+          –
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function Choices({ bench, row, position, most }: RowProps & { most: number }): JSX.Element {
+  const isCurrent = position === bench.cursor;
+  const choices = isCurrent || row.suggestions ? bench.choicesOf(row).slice(0, most) : [];
+  const descriptions = new Map(
+    choices.length > 0 ? bench.table.labels.map(({ name, description }) => [name, description]) : [],
+  );
+  return (
+    <div class="chips">
+      {choices.map((choice, index) => {
+        const { label, score } = choice;
+        const isGiven = row.labels.includes(label);
+        const disagrees = index === 0 && score !== undefined && row.labels.length > 0 && !isGiven;
+        return (
+          <button
+            key={label}
+            class={`chip choice${isGiven ? " taken" : ""}`}
+            tabIndex={-1}
+            title={descriptions.get(label)}
+            style={score === undefined ? undefined : { "--share": `${100 * score}%` }}
+            onClick={(event) => {
+              event.stopPropagation();
+              bench.label(choice, event.shiftKey, isCurrent ? undefined : position);
+              focusRows();
+            }}
+          >
+            {isCurrent && <kbd>{index + 1}</kbd>}
+            {disagrees && <span class="codicon codicon-warning" role="img" aria-label="The model disagrees:" />}
+            <LabelName name={label} />
+            {score !== undefined && <span class="score">{percent(score, 1).replace(/\.\d%/, "%")}</span>}
+          </button>
+        );
+      })}
+      {row.unsuggested && row.cells[0]?.text.trim() && (
+        <span class="muted unsuggested">
+          <Message text={row.unsuggested} />
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function Malformed({ row }: { row: Extract<ShownRow, { error: string }> }): JSX.Element {
+  return (
+    <>
+      <div class="text raw" dir="auto">
+        {row.text}
+      </div>
+      <div class="malformed">
+        <Icon name="error" /> <Message text={`${row.error} It is kept as it is.`} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,141 @@
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { number, visible } from "../../core/text/phrases";
+import type { Query } from "../../core/workbench/view";
+import type { ShownRow } from "../../protocol/workbench";
+import { Icon } from "../controls";
+import { LABELS, type Bench } from "./bench";
+import { CellText, Choices, Labels, Malformed } from "./cells";
+
+const SUGGESTIONS_IN_ROW = 3;
+
+export const cellId = (position: number, column: number): string => `cell-${position}-${column}`;
+
+export function Grid({ bench, query }: { bench: Bench; query: Query }): JSX.Element {
+  const { table, pageStart, pageRows, cursor, column } = bench;
+  const [textColumn = "", ...others] = table.columns;
+  const suggests = ["working", "idle"].includes(table.suggesting.state);
+  const hasChoices = suggests || (table.labels.length > 0 && table.labels.length <= 9);
+  useLayoutEffect(() => {
+    document.getElementById(cellId(cursor, column))?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [cursor, column, bench.row?.id]);
+
+  /** Each click goes on: up, down, and back to the file's order. */
+  function heading(title: string, kind: string, sorted: string | undefined): JSX.Element {
+    const own = query.sort?.column === sorted ? query.sort : undefined;
+    const sort = own?.descending ? undefined : { column: sorted, descending: own !== undefined };
+    return (
+      <th
+        key={`${kind} ${title}`}
+        class={kind}
+        role="columnheader"
+        aria-sort={own && (own.descending ? "descending" : "ascending")}
+      >
+        <button
+          class="quiet"
+          title={`Sort by ${sorted ?? "confidence"}`}
+          onClick={() => bench.ask({ type: "query", query: { ...query, sort } })}
+        >
+          <bdi>{visible(title)}</bdi>
+          {own && <Icon name={own.descending ? "arrow-down" : "arrow-up"} />}
+        </button>
+      </th>
+    );
+  }
+
+  return (
+    <table role="presentation">
+      <thead role="rowgroup">
+        <tr role="row" aria-rowindex={1}>
+          <th class="number" role="columnheader" aria-label="Row" />
+          {heading(textColumn, "main", textColumn)}
+          {heading(table.labelColumn, "labels", table.labelColumn)}
+          {hasChoices &&
+            (suggests ? (
+              heading("Suggestions", "choices", undefined)
+            ) : (
+              <th class="choices" role="columnheader" aria-label="Labels to choose from" />
+            ))}
+          {others.map((name) => heading(name, "other", name))}
+        </tr>
+      </thead>
+      <tbody role="rowgroup">
+        {pageRows.map((row, index) => (
+          <GridRow key={row.id} bench={bench} row={row} position={pageStart + index} hasChoices={hasChoices} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function GridRow({
+  bench,
+  row,
+  position,
+  hasChoices,
+}: {
+  bench: Bench;
+  row: ShownRow;
+  position: number;
+  hasChoices: boolean;
+}): JSX.Element {
+  const isCurrent = position === bench.cursor;
+  const cell = (column: number, kind: string, content: JSX.Element, colSpan?: number): JSX.Element => (
+    <td
+      key={column}
+      id={cellId(position, column)}
+      role="gridcell"
+      colSpan={colSpan}
+      class={`${kind}${isCurrent && column === bench.column ? " here" : ""}`}
+      onClick={({ shiftKey, ctrlKey, metaKey }) => {
+        bench.move(position, shiftKey);
+        bench.set({ column });
+        if (ctrlKey || metaKey) bench.toggleSelected(row.id);
+      }}
+      onDblClick={bench.edit}
+    >
+      {content}
+    </td>
+  );
+  return (
+    <tr
+      role="row"
+      aria-rowindex={position + 2}
+      aria-selected={bench.isSelected(row.id)}
+      class={`${isCurrent ? "current" : ""}${"cells" in row && row.isEdited ? " edited" : ""}`}
+    >
+      <th
+        class="number"
+        role="rowheader"
+        title="Select this row"
+        onClick={({ shiftKey }) =>
+          shiftKey ? bench.move(position, true) : (bench.move(position), bench.toggleSelected(row.id))
+        }
+      >
+        {bench.isSelected(row.id) && <Icon name="check" />}
+        {number(row.number)}
+      </th>
+      {"cells" in row ? (
+        <>
+          {cell(0, "main", <CellText {...{ bench, row, position }} column={0} />)}
+          {cell(LABELS, "labels", <Labels row={row} />)}
+          {hasChoices && (
+            <td class="choices" role="gridcell">
+              <Choices {...{ bench, row, position }} most={row.suggestions && !isCurrent ? SUGGESTIONS_IN_ROW : 9} />
+            </td>
+          )}
+          {row.cells
+            .slice(1)
+            .map((_, index) => cell(index + 1, "other", <CellText {...{ bench, row, position }} column={index + 1} />))}
+        </>
+      ) : (
+        cell(
+          isCurrent ? bench.column : 0,
+          "main",
+          <Malformed row={row} />,
+          bench.table.columns.length + 1 + Number(hasChoices),
+        )
+      )}
+    </tr>
+  );
+}

@@ -1,0 +1,92 @@
+import type { JSX } from "preact";
+import { ROWS_ON_PAGE } from "../../protocol/workbench";
+import { IconButton } from "../controls";
+import { LABELS, type Bench } from "./bench";
+
+const KEYS = [
+  ["Enter", "Accept the best suggestion, or choose a label"],
+  ["1 to 9", "Take that label"],
+  ["Any letter", "Search the labels"],
+  ["Shift with Enter or a digit", "Add a label beside the others, or take it away"],
+  ["Backspace", "Take the labels off"],
+  ["Arrows, Page Up, Page Down, Home, End", "Move"],
+  ["Space, Shift with ↑ or ↓, Ctrl+A", "Select rows, to label them at once"],
+  ["F2", "Edit the cell. Enter keeps the edit, and Shift+Enter breaks the line"],
+  ["Insert or +, and Delete", "Add a row, and delete rows"],
+  ["/", "Search the rows"],
+  [":", "Go to a row"],
+  [".", "Switch between the grid and one row at a time"],
+  ["Ctrl+Z, Ctrl+S", "Undo and save, as anywhere else"],
+  ["?", "Show or hide these keys"],
+] as const;
+
+/** What a key does while the rows have the focus. Any other is the editor's. */
+export function actionFor(event: KeyboardEvent, bench: Bench): (() => void) | undefined {
+  const { key, code, shiftKey } = event;
+  const { cursor, column, row, table, set, move, ask } = bench;
+  // AltGr, which types characters, comes as Ctrl with Alt.
+  if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph"))
+    return key.toLowerCase() === "a" && !event.altKey && !shiftKey ? () => set({ selected: "all" }) : undefined;
+
+  // On some keyboards a digit itself needs Shift, and on others Shift makes `/` or `:` of one.
+  const isCommand = ["/", ":", ".", "?", "+"].includes(key);
+  const digit = /^[1-9]$/.test(key) ? key : isCommand ? undefined : /^Digit([1-9])$/.exec(code)?.[1];
+  if (digit) {
+    const choice = row && bench.choicesOf(row)[Number(digit) - 1];
+    return choice
+      ? () => bench.label(choice, shiftKey && key !== digit)
+      : table.labels.length > 9 && key === digit && table.suggesting.state === "off"
+        ? () => set({ typed: key })
+        : () => {};
+  }
+
+  const order = [0, LABELS, ...table.columns.slice(1).map((_, index) => index + 1)];
+  const sideways = (step: number) => () => set({ column: order[order.indexOf(column) + step] ?? column });
+  const best = row && "cells" in row ? row.suggestions?.[0] : undefined;
+  const actions: Record<string, () => void> = {
+    ArrowDown: () => move(cursor + 1, shiftKey),
+    ArrowUp: () => move(cursor - 1, shiftKey),
+    ArrowRight: sideways(1),
+    ArrowLeft: sideways(-1),
+    PageDown: () => move(cursor + ROWS_ON_PAGE, shiftKey),
+    PageUp: () => move(cursor - ROWS_ON_PAGE, shiftKey),
+    Home: () => move(0),
+    End: () => move(table.total),
+    Enter: shiftKey && best ? () => bench.label(best, true) : bench.accept,
+    Backspace: () => bench.label({}),
+    Delete: bench.remove,
+    Insert: () => ask({ type: "add-row" }),
+    "+": () => ask({ type: "add-row" }),
+    F2: bench.edit,
+    " ": () => row && bench.toggleSelected(row.id),
+    Escape: () => set({ selected: new Set(), showsKeys: false }),
+    "/": () => document.querySelector<HTMLInputElement>("#search")?.select(),
+    ":": () => ask({ type: "go-to-row" }),
+    ".": () => set({ isFocused: !bench.isFocused }),
+    "?": () => set({ showsKeys: !bench.showsKeys }),
+    // An input method needs a text box to compose in.
+    Process: () => set({ typed: "" }),
+  };
+  return Object.hasOwn(actions, key)
+    ? actions[key]
+    : [...key].length === 1 && row
+      ? () => set({ typed: key })
+      : undefined;
+}
+
+/** In a text box, undo, redo and select all are about its text, and must not reach the editor. */
+export function keepTextKeys(event: KeyboardEvent): void {
+  if (!(event.ctrlKey || event.metaKey) || /^[azy]$/i.test(event.key)) event.stopPropagation();
+}
+
+export function KeyList({ onClose }: { onClose: () => void }): JSX.Element {
+  return (
+    <aside class="popup keys" aria-label="Keys">
+      <div class="bar">
+        <h2 class="spacer">Keys</h2>
+        <IconButton icon="close" label="Hide the keys" onClick={onClose} />
+      </div>
+      <dl>{KEYS.flatMap(([keys, what]) => [<dt key={keys}>{keys}</dt>, <dd key={what}>{what}</dd>])}</dl>
+    </aside>
+  );
+}

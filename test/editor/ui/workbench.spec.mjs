@@ -1,0 +1,142 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./editor.mjs";
+import { entryOf, labelMergeReloadAndSave, labelsOf, openWorkbench, rowsOf, save } from "./workbench.mjs";
+
+const dialogButton = (editor, name) => editor.page.locator(".monaco-dialog-box").getByRole("button", { name });
+
+test("suggestions are accepted by key or above a threshold, and nothing else enters the file", async ({ editor }) => {
+  const { webview, page } = editor;
+  const original = editor.read("unlabelled.csv");
+  await openWorkbench(editor, "unlabelled.csv");
+  await webview.getByRole("button", { name: "Suggest labels" }).click();
+  await expect(rowsOf(editor).last().locator(".score").first()).toBeVisible({ timeout: 120_000 });
+  await expect(page.locator(".tab.active.dirty")).toHaveCount(0);
+  const suggested = (row, index) => rowsOf(editor).nth(row).locator(".choice .name").nth(index).textContent();
+  const [first, second] = [await suggested(0, 0), await suggested(1, 1)];
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("2");
+  await expect(labelsOf(editor, 1)).toHaveText(second);
+  await editor.screenshots("workbench");
+  await save(editor);
+  const [header, ...lines] = original.trimEnd().split("\n");
+  expect(editor.read("unlabelled.csv")).toBe(
+    [`${header},label`, ...lines.map((line, at) => `${line},${[first, second][at] ?? ""}`), ""].join("\n"),
+  );
+
+  await page.keyboard.press(".");
+  await expect(webview.locator(".card")).toContainText("Row 3");
+  await editor.screenshots("workbench-focus");
+  await webview.getByRole("button", { name: "Accept all…" }).click();
+  await editor.input.fill("0");
+  await expect(page.locator(".quick-input-message")).toContainText(`Enter labels ${lines.length - 2} rows`);
+  await page.keyboard.press("Enter");
+  await expect(webview.locator("footer")).toContainText(`${lines.length} of ${lines.length} rows labelled`);
+  await webview.getByRole("button", { name: "Suggestions", exact: true }).click();
+});
+
+test("markup in a cell or a label stays text", async ({ editor }) => {
+  const { webview, page } = editor;
+  const [image, link] = ["<img src=x onerror=alert(1)>", "[x](command:workbench.action.closeWindow) $(bug)"];
+  const rows = [
+    { text: image, label: link },
+    { text: "=1+1 a | b", label: image },
+    { text: "أين بطاقتي الجديدة؟ (card)", label: "بطاقة" },
+    { text: "我的包裹晚了九天。", label: "物流" },
+  ];
+  editor.write("markup.jsonl", `${rows.map((row) => JSON.stringify(row)).join("\n")}\n{"text": "<b>half\n`);
+  await openWorkbench(editor, "markup.jsonl");
+  await expect(webview.locator("tbody .main .text")).toHaveText([...rows.map(({ text }) => text), '{"text": "<b>half']);
+  await expect(labelsOf(editor, 0)).toHaveText(link);
+  await expect(rowsOf(editor).last()).toContainText("is not valid JSON");
+  await editor.screenshot("workbench-scripts");
+  await page.keyboard.type("<im");
+  await expect(webview.getByRole("listbox").getByRole("option").first()).toContainText(image);
+  await expect(webview.locator("img, a, b")).toHaveCount(0);
+});
+
+test("cells, rows and labels are edited by keyboard, in the file's own encoding", async ({ editor }) => {
+  const { webview, page } = editor;
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const bytes = () => readFileSync(join(editor.workspace, "old.csv"));
+  editor.write(
+    "old.csv",
+    Buffer.from("text;label\r\ncafé fermé;Refund\r\ntwo;refund\r\nthree;\r\nfour;\r\nfive;card", "latin1"),
+  );
+  await openWorkbench(editor, "old.csv");
+  await expect(webview.locator("footer")).toContainText(/WINDOWS-1252.*Semicolon/);
+  await webview.getByRole("button", { name: "Merge them…" }).click();
+  await page.locator(".quick-input-list .monaco-list-row").getByText("refund", { exact: true }).click();
+  await expect(labelsOf(editor, 0)).toHaveText("refund");
+
+  await rowsOf(editor).nth(2).locator("td").first().click();
+  await press("Shift+ArrowDown", "1", "Shift+Digit2", "ArrowDown", "Delete");
+  await expect(rowsOf(editor)).toHaveCount(4);
+  await press("Insert");
+  await expect(webview.getByRole("textbox", { name: "text of row 5" })).toBeFocused();
+  await page.keyboard.insertText("über; neu");
+  await press("Enter");
+  await save(editor);
+  expect(bytes().toString("latin1")).toBe(
+    'text;label\r\ncafé fermé;refund\r\ntwo;refund\r\nthree;card\r\nfour;card, refund\r\n"über; neu";',
+  );
+
+  await press("F2");
+  await page.keyboard.insertText(" ł");
+  await press("Enter");
+  await dialogButton(editor, "Convert to UTF-8").click();
+  await expect(webview.locator("footer")).toContainText("UTF-8, once saved");
+  await rowsOf(editor).first().locator("td").first().click();
+  await save(editor);
+  expect(bytes().toString()).toMatch(/^\uFEFFtext;label\r\ncafé[^]*neu ł";$/);
+
+  await press("/");
+  await page.keyboard.type("FERM");
+  await expect(rowsOf(editor)).toHaveCount(1);
+  await webview.getByRole("button", { name: "Add a label" }).click();
+  await editor.answer("The new label", "unused");
+  await entryOf(editor, "unused").click();
+  await expect(webview.getByText("No row matches.")).toBeVisible();
+  await save(editor);
+  expect(JSON.parse(editor.read("labelwright.json")).files["./old.csv"].labels).toContain("unused");
+});
+
+test("a clean table follows the disk, and one with edits asks", async ({ editor }) => {
+  const { webview, page } = editor;
+  editor.write("moving.csv", "text,label\none,a\n");
+  await openWorkbench(editor, "moving.csv");
+  editor.write("moving.csv", "text,label\none,a\ntwo,a\n");
+  await expect(rowsOf(editor)).toHaveCount(2);
+  await page.keyboard.press("Backspace");
+  await expect(page.locator(".tab.active.dirty")).toBeVisible();
+  editor.write("moving.csv", "text,label\ntheirs,a\n");
+  await expect(webview.getByRole("alert")).toContainText("changed on disk");
+  await expect(rowsOf(editor)).toHaveCount(2);
+  await page.keyboard.press("ControlOrMeta+S");
+  await expect(dialogButton(editor, "Overwrite")).toBeVisible();
+  await dialogButton(editor, "Cancel").click();
+  await editor.command("Notifications: Clear All Notifications");
+  await webview.getByRole("button", { name: "Discard my edits and reload" }).click();
+  await expect(webview.locator("tbody .main")).toHaveText(["theirs"]);
+  await expect(page.locator(".tab.active.dirty")).toHaveCount(0);
+});
+
+test("unsaved labels and merges outlive a reload of the window", ({ editor }) => {
+  const names = [
+    "card_arrival",
+    "card_arrival",
+    "card_linking",
+    "exchange_rate",
+    "pin_blocked",
+    "change_pin",
+    "age_limit",
+    "atm_support",
+  ];
+  const rows = Array.from(
+    { length: 4000 },
+    (_, index) => `"Request ${index}, as it was written",${names[index % names.length]}\r\n`,
+  );
+  return labelMergeReloadAndSave(editor, "bank.csv", `text,category\r\n${rows.join("")}`);
+});
