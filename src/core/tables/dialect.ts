@@ -48,7 +48,7 @@ function fit(lines: readonly Line[], delimiter: string): (Dialect & { share: num
   if (!header) return undefined;
   // Below a lone name, sentences with commas are the rows of a one-column table, not a header and its rows.
   const looksLikeNames = header.cells.every((cell) => cell.length <= 64 && !/^\s|[?!.]$/.test(cell));
-  if (header.index > 0 && header !== named && !(looksLikeNames && header.agreeing > header.below * 0.8))
+  if (header.index > 0 && usualNames(header.cells) < 2 && !(looksLikeNames && header.agreeing > header.below * 0.8))
     return undefined;
   return { delimiter, headerLine: header.line, share: (header.agreeing + 1) / records.length };
 }

@@ -133,7 +133,11 @@ async function ask(setting: Setting, opened: Opened | undefined): Promise<FileSe
     case "text_column":
       return pick(title("The column with the text"), columns(labelColumn));
     case "label_column":
-      return pick(title("The column with the labels"), columns(textColumn), newColumn);
+      return pick(
+        title("The column with the labels"),
+        [...columns(textColumn), ...(opened?.sheet.columns.includes("label") ? [] : [newColumn("label")])],
+        newColumn,
+      );
     case "source_column": {
       const others = columns(textColumn, labelColumn);
       const usual = opened?.sheet.columns.includes(SOURCE_COLUMN) ? [] : [newColumn(SOURCE_COLUMN)];

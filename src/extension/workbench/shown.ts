@@ -1,6 +1,7 @@
 // What the page is told about the table.
 
 import { describeVariants, MAX_LABELS, variantsOf } from "../../core/classify/labels";
+import { isUsualName } from "../../core/tables/columns";
 import { count, head, number, quote } from "../../core/text/phrases";
 import { shownText } from "../../core/workbench/operations";
 import type { Sheet, SheetRow } from "../../core/workbench/sheet";
@@ -87,14 +88,24 @@ export function noticesOf({ opened, error, onDisk, isDirty }: TableDocument): Wo
   return [...notices.filter((notice) => notice !== false), ...(opened ? tableNotices(opened) : [])];
 }
 
-function tableNotices({ file, sheet }: Opened): WorkbenchNotice[] {
+function tableNotices({ file, sheet, settings }: Opened): WorkbenchNotice[] {
   const { base, labels, labelColumn, columns } = sheet;
+  const isGuessed =
+    settings.label_column === undefined &&
+    !isUsualName(labelColumn) &&
+    !labels.isNumbered &&
+    sheet.edits.log.length === 0;
   const [variants] = variantsOf(namesIn(sheet).filter((_, index) => !labels.isNumbered || labels.entries[index]?.rows));
   const notices: (WorkbenchNotice | false)[] = [
     file.reading.isParquet && {
       severity: "info",
       text: "Parquet is read, but not written. Save As writes your edits as JSON Lines, JSON, CSV or TSV.",
       actions: [],
+    },
+    isGuessed && {
+      severity: "info",
+      text: `${quote(labelColumn)} is taken for the label column, because its values repeat. Labelling a row replaces its value.`,
+      actions: [change("Choose another, or a new one…", "label_column")],
     },
     base.garbledLine !== undefined && {
       severity: "warning",

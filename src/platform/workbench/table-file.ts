@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { parseLabelList } from "../../core/classify/labels";
 import { Failure } from "../../core/problems";
 import type { FileSettings } from "../../core/settings";
-import { columnsOf, guessLabelColumn, guessTextColumn } from "../../core/tables/columns";
+import { cellText, columnsOf, guessLabelColumn, guessTextColumn, isUsualName } from "../../core/tables/columns";
 import { detectLayout, sampler, type Layout } from "../../core/tables/layout";
 import { readRows } from "../../core/tables/read";
 import { findColumn, type Cells } from "../../core/tables/row";
@@ -122,9 +122,14 @@ export class TableFile {
       columns.find((column) => column !== given) ??
       "text";
     const fresh = textColumn === "label" ? "labels" : "label";
-    const labelColumn =
-      given ?? Object.keys(this.reading.labelNames)[0] ?? guessLabelColumn(sample, textColumn) ?? fresh;
-    const declared = await declaredLabels(settings, this.reading.labelNames[labelColumn]);
+    const listed = await listedLabels(settings);
+    const guessed = guessLabelColumn(sample, textColumn);
+    // Labelling overwrites it, so a column that has none of the listed labels needs a telling name.
+    const isLikely =
+      guessed !== undefined &&
+      (isUsualName(guessed) || !listed || sample.some((cells) => listed.includes(cellText(cells, guessed))));
+    const labelColumn = given ?? Object.keys(this.reading.labelNames)[0] ?? (isLikely ? guessed : fresh);
+    const declared = declaredLabels(this.reading.labelNames[labelColumn] ?? listed, settings.label_descriptions);
     return new Sheet(new BaseTable(this.source, this.reading.layout, labelColumn), edits, { textColumn, declared });
   }
 
@@ -180,12 +185,15 @@ export class TableFile {
   }
 }
 
-async function declaredLabels(
-  { labels, label_descriptions: descriptions = {} }: FileSettings,
-  own: readonly string[] | undefined,
-): Promise<DeclaredLabel[]> {
-  const listed = typeof labels === "string" ? parseLabelList(await readText(labels), labels) : labels;
-  return [...new Set(own ?? listed ?? Object.keys(descriptions))].map((name) =>
+async function listedLabels({ labels }: FileSettings): Promise<readonly string[] | undefined> {
+  return typeof labels === "string" ? parseLabelList(await readText(labels), labels) : labels;
+}
+
+function declaredLabels(
+  names: readonly string[] | undefined,
+  descriptions: Record<string, string> = {},
+): DeclaredLabel[] {
+  return [...new Set(names ?? Object.keys(descriptions))].map((name) =>
     Object.hasOwn(descriptions, name) ? { name, description: descriptions[name] } : { name },
   );
 }

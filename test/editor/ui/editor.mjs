@@ -46,6 +46,8 @@ class Editor {
 
   async palette(typed, label) {
     await expect(async () => {
+      // A palette that opened before the extension was registered does not list it.
+      if (await this.input.isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.input.fill(typed, { timeout: 2000 });
       await this.page
