@@ -70,7 +70,10 @@ await Promise.all([
   build({
     ...common,
     target: "es2022",
-    entryPoints: ["preview", "classify", "stats", "report", "workbench"].map((out) => ({ in: `src/webview/${out}/main.tsx`, out })),
+    entryPoints: ["preview", "classify", "stats", "report", "workbench"].map((out) => ({
+      in: `src/webview/${out}/main.tsx`,
+      out,
+    })),
     outdir: join(dist, "webview"),
     loader: { ".ttf": "file" },
   }),

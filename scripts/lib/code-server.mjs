@@ -11,9 +11,7 @@ const SETTINGS = {
   "git.openRepositoryInParentFolders": "never",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
 };
-const FLAGS = ["telemetry", "update-check", "workspace-trust", "getting-started-override", "proxy"].map(
-  (name) => `--disable-${name}`,
-);
+const FLAGS = ["telemetry", "update-check", "getting-started-override", "proxy"].map((name) => `--disable-${name}`);
 
 /**
  * The flags that keep an editor's state in `profile`, which is given its settings if it is new.
@@ -29,10 +27,10 @@ export function profileFlags(profile, settings = {}) {
 
 /**
  * Starts code-server on a free loopback port, behind a new password: it gives a shell to whoever gets in.
- * @param {{ program: string, profile: string, vsix?: string, settings?: object, env?: NodeJS.ProcessEnv }} options
+ * @param {{ program: string, profile: string, vsix?: string, settings?: object, env?: NodeJS.ProcessEnv, asksForTrust?: boolean }} options
  * @returns {Promise<{ url: string, password: string, stop: () => Promise<void> }>}
  */
-export async function startCodeServer({ program, profile, vsix, settings, env: more }) {
+export async function startCodeServer({ program, profile, vsix, settings, env: more, asksForTrust }) {
   const password = randomBytes(12).toString("base64url");
   // conda-forge's launcher needs the Node that stands beside it.
   const PATH = `${dirname(program)}${delimiter}${process.env.PATH}`;
@@ -42,11 +40,15 @@ export async function startCodeServer({ program, profile, vsix, settings, env: m
     run(program, [...flags, "--force", "--install-extension", vsix], { env, stdio: ["ignore", "ignore", "inherit"] });
 
   const address = ["--bind-addr", "127.0.0.1:0", "--auth", "password", "--ignore-last-opened"];
-  const server = spawn(program, [...flags, ...address, ...FLAGS], {
-    env,
-    detached: true,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
+  const server = spawn(
+    program,
+    [...flags, ...address, ...FLAGS, ...(asksForTrust ? [] : ["--disable-workspace-trust"])],
+    {
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe"],
+    },
+  );
   const exited = once(server, "exit");
   // Its extension hosts are in its process group.
   const kill = () =>

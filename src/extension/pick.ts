@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { portablePath } from "../platform/files";
 
-export const TABLES = "**/*.{csv,tsv,jsonl,ndjson,parquet}";
+export const TABLES = "**/*.{csv,tsv,jsonl,ndjson,json,parquet}";
 const MOST_FILES_OFFERED = 200;
 
 export interface Choice<T> extends vscode.QuickPickItem {

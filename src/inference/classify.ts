@@ -1,5 +1,4 @@
 import { dirname } from "node:path";
-import { labelsOf } from "../core/classify/labels";
 import { predict, type ClassifiedRow } from "../core/classify/prediction";
 import { columnsOf } from "../core/tables/columns";
 import type { Cells, Row } from "../core/tables/row";
@@ -78,15 +77,13 @@ export async function runClassifyJob(job: ClassifyJob, context: JobContext): Pro
 }
 
 function rowReader({ template, task }: PreparedJob, scorer: LabelScorer): (row: Row) => Promise<Pending> {
-  const names = new Set(task.labels.map(({ name }) => name));
   return async (row) => {
     const { sequences, problems } = await processRow(template, row, task.input);
     const cells: Cells = "cells" in row ? row.cells : new Map();
-    const label = task.labelColumn === undefined ? null : (cells.get(task.labelColumn) ?? null);
     const described: Described = {
       row: row.number,
       query: task.queryOf(cells),
-      given: labelsOf(label, names, [...names]),
+      given: task.labelsOf(cells),
       warnings: problems.filter(({ severity }) => severity === "warning").map(({ message }) => message),
     };
     const error = problems.find(({ severity }) => severity === "error");

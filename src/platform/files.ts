@@ -83,7 +83,12 @@ export function encodingOf(start: Buffer, name: string, given?: string): string 
   const isValid = [0, 1, 2, 3].some((less) =>
     isUtf8(start.subarray(0, start.length - (start.length < SAMPLE_BYTES ? 0 : less))),
   );
-  return isValid || /[^\0-\x7f\uFFFD]/.test(start.toString("utf8")) ? "utf-8" : "windows-1252";
+  if (isValid) return "utf-8";
+  // Two letters of Windows-1252 can be valid UTF-8 by chance.
+  const [sound = 0, broken = 0] = [/[^\0-\x7f\uFFFD]/g, /\uFFFD/g].map(
+    (pattern) => start.toString().match(pattern)?.length,
+  );
+  return sound >= broken ? "utf-8" : "windows-1252";
 }
 
 /** Streams a file, or standard input, as text without its byte-order mark. */

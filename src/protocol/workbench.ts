@@ -39,6 +39,8 @@ export interface Suggesting {
 }
 
 export interface ShownTable {
+  /** Changes when the file is read again, and with it what a row's id means. */
+  readonly reading: number;
   /** What was detected or set, in words. */
   readonly settings: Readonly<Partial<Record<Setting, string>>>;
   /** The text column first, and without the label column. */
@@ -75,8 +77,8 @@ export interface WorkbenchState {
   readonly jump?: { readonly serial: number; readonly position: number; readonly edits?: boolean };
 }
 
-/** By id, or all that the query shows. */
-export type Rows = readonly number[] | "all";
+/** By id, or all that the query shows but some. */
+export type Rows = readonly number[] | { readonly except: readonly number[] };
 
 export interface LabelRequest {
   readonly type: "label";
@@ -112,3 +114,6 @@ export type WorkbenchRequest =
         | "keep-mine"
         | "open-as-text";
     };
+
+/** With the `reading` that the page was showing. */
+export type Asked = WorkbenchRequest & { readonly reading?: number };

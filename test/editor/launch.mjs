@@ -25,6 +25,7 @@ const SETTINGS = {
   "window.dialogStyle": "custom",
   "window.autoDetectColorScheme": false,
   "workbench.colorTheme": "Default Dark Modern",
+  "security.workspace.trust.startupPrompt": "never",
   "workbench.tips.enabled": false,
   "extensions.ignoreRecommendations": true,
 };
@@ -40,10 +41,10 @@ export function createWorkspace() {
   };
 }
 
-export async function launchCodeServer({ profile, vsix }) {
+export async function launchCodeServer({ profile, vsix, asksForTrust }) {
   const { TEST_CODE_SERVER: program, TEST_BROWSER: executablePath } = process.env;
   if (!program) throw new Error("Run the editor tests through `npm test`, which finds an editor for them.");
-  const server = await startCodeServer({ program, profile, vsix, settings: SETTINGS });
+  const server = await startCodeServer({ program, profile, vsix, settings: SETTINGS, asksForTrust });
   const browser = await chromium.launch({ executablePath, args: QUIET_BROWSER });
   const page = await browser.newPage({ viewport: WINDOW });
   await page.request.post(`${server.url}/login`, { form: { password: server.password } });
@@ -51,11 +52,11 @@ export async function launchCodeServer({ profile, vsix }) {
 }
 
 /** An editor with the packaged extension installed. */
-export async function launchEditor({ workspace, profile }) {
+export async function launchEditor({ workspace, profile, asksForTrust }) {
   const vsix = join(root, "labelwright.vsix");
   const executablePath = process.env.TEST_VSCODE;
   if (!executablePath) {
-    const editor = await launchCodeServer({ profile, vsix });
+    const editor = await launchCodeServer({ profile, vsix, asksForTrust });
     await editor.page.goto(`${editor.url}/?folder=${encodeURIComponent(workspace)}`);
     return editor;
   }
@@ -63,7 +64,7 @@ export async function launchEditor({ workspace, profile }) {
   run(resolveCliPathFromVSCodeExecutablePath(executablePath), [...flags, "--install-extension", vsix]);
   const app = await _electron.launch({
     executablePath,
-    args: [...flags, "--disable-workspace-trust", "--skip-welcome", workspace],
+    args: [...flags, ...(asksForTrust ? [] : ["--disable-workspace-trust"]), "--skip-welcome", workspace],
   });
   const page = await app.firstWindow();
   await page.setViewportSize(WINDOW);

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Edits } from "../../src/core/workbench/edits";
 import { versionOf } from "../../src/platform/files";
 import { TableFile } from "../../src/platform/workbench/table-file";
 import { folderWith } from "./project";
@@ -9,7 +8,7 @@ import { folderWith } from "./project";
 export async function openSheet(name, bytes, settings = {}, folder = folderWith({ [name]: bytes })) {
   const path = join(folder, name);
   const file = await TableFile.open(path, await versionOf(path), settings, join(folder, "copies"));
-  const sheet = await file.sheet(settings, new Edits());
+  const sheet = await file.sheet(settings);
   await sheet.base.index(() => {});
   const saved = async (as = name) => {
     await file.save(sheet, join(folder, as));

@@ -38,22 +38,54 @@ export function labelSetOf(cells: readonly string[], listed: readonly string[] =
 
 const NUMBERS = /^\s*(-1|0|[1-9]\d*)(\.0)?\s*(,\s*\d+\s*)*$/;
 
-/**
- * The labels of a cell: none for a blank one, and each item's for a list. With `numbered`, a number that is no label's
- * name stands for the label at that place in it, and -1 for none.
- */
-export function labelsOf(value: Value, known: { has(label: string): boolean }, numbered?: readonly string[]): string[] {
-  if (Array.isArray(value)) return [...new Set(value.flatMap((item) => labelsOf(item, known, numbered)))];
-  const text = value === null ? "" : str(value);
-  if (!numbered || known.has(text) || !NUMBERS.test(text)) return text.trim() ? labelsIn(text, known) : [];
-  return text.split(",").flatMap((place) => (Number(place) < 0 ? [] : (numbered[Number(place)] ?? place.trim())));
+export function isNumeral(text: string): boolean {
+  return NUMBERS.test(text);
 }
 
-/** Whether a column with these values holds places in a list of names. */
+/** A cell's text, or that of each item of a flat list. pandas writes NaN where a value is missing. */
+export function textsIn(value: Value): string[] {
+  const items = Array.isArray(value) && !isNested(value) ? value : [value];
+  return items.flatMap((item) => (item === null || Number.isNaN(item) || !str(item).trim() ? [] : str(item)));
+}
+
+/** Such as the spans of named entities, which are no labels of the whole row. */
+export function isNested(value: Value | undefined): boolean {
+  return (
+    value instanceof Map || (Array.isArray(value) && value.some((item) => typeof item === "object" && item !== null))
+  );
+}
+
+export interface Numbering {
+  readonly names: readonly string[];
+  /** Whether a number is a place in `names` even where it is a name too, as the stars of a rating can be. */
+  readonly isCertain: boolean;
+}
+
+/** With `numbering`, a number stands for the label at that place, and -1 for none. */
+export function labelsOf(value: Value, known: { has(label: string): boolean }, numbering?: Numbering): string[] {
+  const labels = textsIn(value).flatMap((text) => {
+    if (!numbering || !isNumeral(text) || (known.has(text) && !numbering.isCertain)) return labelsIn(text, known);
+    return text
+      .split(",")
+      .flatMap((place) => (Number(place) < 0 ? [] : (numbering.names[Number(place)] ?? place.trim())));
+  });
+  return [...new Set(labels)];
+}
+
+/** Whether a column with these different values holds places in a list of names. A few strays do not change that. */
 export function numberedBy(values: readonly Value[], names: readonly string[]): boolean {
-  const texts = values.flat().flatMap((item) => (item === null ? [] : str(item).trim() || []));
-  const isPlace = (text: string): boolean => NUMBERS.test(text) && !names.includes(text);
-  return names.length > 0 && texts.length > 0 && texts.every(isPlace);
+  const texts = values.flatMap(textsIn);
+  const numerals = texts.filter(isNumeral);
+  if (
+    names.length === 0 ||
+    2 * numerals.length <= texts.length ||
+    texts.some((text) => !isNumeral(text) && names.includes(text))
+  )
+    return false;
+  const named = numerals.filter((text) => names.includes(text));
+  return (
+    named.length === 0 || (named.length < numerals.length && numerals.every((text) => Number(text) < names.length))
+  );
 }
 
 /** The names that differ only in letter case, in spaces around them, or in how an accent is encoded. */

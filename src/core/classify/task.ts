@@ -14,8 +14,8 @@ export interface ClassificationTask {
   readonly labels: readonly Label[];
   /** Missing where the prompt names its own fields. */
   readonly textColumn: string | undefined;
-  /** The column whose labels the answers can be compared with. */
-  readonly labelColumn: string | undefined;
+  /** The labels that the row has already, which its answer can be compared with. */
+  labelsOf(cells: Cells): string[];
   /** A row whose first field is a typed query, and whose others are empty. */
   rowOf(query: string): Cells;
   /** The row's query, to show beside its answer. */

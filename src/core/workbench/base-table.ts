@@ -21,6 +21,7 @@ export const MAX_LABEL_CELLS = 20_000;
 /** Stand in a block's `labels` for a row that cannot be read, and for a value past the limit. */
 export const MALFORMED = 0xffff;
 export const UNCOUNTED = 0xfffe;
+const WIDE_ROWS_KEPT = 10_000;
 const BLOCKS_KEPT = 8;
 
 /** A run of whole rows, which can be read without any other. */
@@ -49,6 +50,8 @@ export class BaseTable {
   header?: readonly string[];
   headerSpan?: Span;
   readonly counts = { rows: 0, malformed: 0, uncounted: 0 };
+  /** The first rows with more cells than the header. */
+  readonly wideRows: { id: number; line: number }[] = [];
   /** The first line with bytes that are not valid in the encoding. */
   garbledLine?: number;
   private readonly labelIndexes = new Map<string | undefined, number>();
@@ -70,6 +73,10 @@ export class BaseTable {
       const position = this.header?.indexOf(this.labelColumn) ?? -1;
       const labels = new Uint16Array(rows.length);
       rows.forEach((record, index) => (labels[index] = this.countRow(record, position)));
+      rows.forEach((record, index) => {
+        if (labels[index] === MALFORMED && "cells" in record && this.wideRows.length < WIDE_ROWS_KEPT)
+          this.wideRows.push({ id: this.counts.rows + index, line: record.line });
+      });
       this.blocks.push({ start: first.start, end: last.end, firstRow: this.counts.rows, line: first.line, labels });
       this.counts.rows += rows.length;
       afterBlock();
@@ -94,13 +101,13 @@ export class BaseTable {
   }
 
   /** `units` are the block's own. The rows' spans are within them. */
-  async rowsIn({ firstRow, line, labels }: Block, units: string): Promise<BaseRow[]> {
+  async rowsIn({ firstRow, line, labels }: Block, units: string, header = this.header ?? []): Promise<BaseRow[]> {
     const rows: BaseRow[] = [];
     for await (const records of splitRecords([units], this.layout, line)) {
       for (const record of records) {
         if (this.isBlank(record)) continue;
         const { start, end } = record;
-        const content = contentOf(this.decoded(record), this.header ?? []);
+        const content = contentOf(this.decoded(record), header);
         rows.push({
           id: firstRow + rows.length,
           line: record.line,

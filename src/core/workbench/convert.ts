@@ -1,5 +1,6 @@
 // The sheet in another format, for Save As.
 
+import { isNested, textsIn } from "../classify/labels";
 import { Failure } from "../problems";
 import type { Layout } from "../tables/layout";
 import type { Cells } from "../tables/row";
@@ -19,7 +20,20 @@ export function formatOfName(name: string): Format | undefined {
 }
 
 export async function* convertedText(sheet: Sheet, { format, delimiter }: Format): AsyncGenerator<string> {
-  const { base, columns } = sheet;
+  const { base } = sheet;
+  if (base.garbledLine !== undefined)
+    throw new Failure(
+      `Line ${base.garbledLine} has bytes that are not valid in the file's encoding, and they would be lost. Choose the right encoding first.`,
+    );
+  // A column with no name, such as an index, gets the one that pandas gives it.
+  const header = base.header?.map((name, index) => (name.trim() ? name : `Unnamed: ${index}`));
+  const columns = [...new Set([...(header ?? []), ...sheet.columns])];
+  const cellText = (cells: Cells, column: string): string => {
+    const value = cells.get(column);
+    return column === sheet.labelColumn && Array.isArray(value) && !isNested(value)
+      ? textsIn(value).join(", ")
+      : shownText(value);
+  };
   const line = (texts: readonly string[]): string =>
     `${texts.map((text) => delimitedCell(text, delimiter)).join(delimiter)}\n`;
   let rows = 0;
@@ -29,14 +43,14 @@ export async function* convertedText(sheet: Sheet, { format, delimiter }: Format
         `A malformed row cannot be put into another format. ${content.error} Mend or delete the row first.`,
       );
     const cells: Cells = content.cells;
-    if (format === "delimited") return line(columns.map((column) => shownText(cells.get(column))));
+    if (format === "delimited") return line(columns.map((column) => cellText(cells, column)));
     const record = keyOf(new Map(cells));
     return format === "lines" ? `${record}\n` : `${rows++ > 0 ? "," : ""}\n  ${record}`;
   }
 
   yield format === "delimited" ? line(columns) : format === "array" ? "[" : "";
   for (const block of base.blocks) {
-    const own = await base.rowsIn(block, await base.source.read(block.start, block.end));
+    const own = await base.rowsIn(block, await base.source.read(block.start, block.end), header);
     yield own.map((row) => (sheet.edits.deleted.has(row.id) ? "" : textOf(sheet.edited(row.id, row)))).join("");
   }
   yield (

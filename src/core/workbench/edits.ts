@@ -7,7 +7,7 @@ import type { CellKey } from "./cell-key";
 export const FIRST_ADDED_ROW = 2 ** 31;
 
 const text = z.string();
-const declaredLabel = z.object({ name: text, description: z.optional(text) });
+export const declaredLabel = z.object({ name: text, description: z.optional(text) });
 
 const changeSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("cells"), column: text, cells: z.array(z.tuple([z.number(), text])) }),

@@ -1,4 +1,4 @@
-import { labelSetOf, labelsOf, numberedBy } from "../classify/labels";
+import { isNested, isNumeral, labelSetOf, labelsOf, numberedBy, textsIn } from "../classify/labels";
 import { str, type Value } from "../python/value";
 import { keyOf, valueOf, type CellKey } from "./cell-key";
 import type { DeclaredLabel } from "./edits";
@@ -8,6 +8,7 @@ export interface LabelColumn {
   /** The values that the file came with, and the list that it came with. They decide how labels are written. */
   readonly original: readonly CellKey[];
   readonly listed: readonly DeclaredLabel[];
+  readonly numbering: "always" | "never" | "by-content";
 }
 
 export interface LabelEntry extends DeclaredLabel {
@@ -33,18 +34,18 @@ export class LabelSet {
     private readonly column: LabelColumn,
   ) {
     this.originals = column.original.map(valueOf);
-    this.isNumbered = numberedBy(
-      this.originals,
-      column.listed.map(({ name }) => name),
-    );
+    const { numbering } = column;
+    this.isNumbered =
+      numbering === "by-content"
+        ? numberedBy(
+            this.originals,
+            column.listed.map(({ name }) => name),
+          )
+        : numbering === "always";
     const listed = declared.map(({ name }) => name);
     this.numbered = this.isNumbered ? listed : undefined;
     const values = [...counts].map(([key, rows]) => ({ value: valueOf(key), rows }));
-    const written = this.isNumbered
-      ? []
-      : values.flatMap(({ value }) =>
-          [value].flat().flatMap((item) => (item === null || !str(item).trim() ? [] : str(item))),
-        );
+    const written = this.isNumbered ? [] : values.flatMap(({ value }) => textsIn(value));
     this.names = new Set([...listed, ...labelSetOf(written, listed)]);
 
     const rowsOf = new Map([...this.names].map((name) => [name, 0]));
@@ -66,24 +67,45 @@ export class LabelSet {
   }
 
   read(value: Value | undefined): string[] {
-    return labelsOf(value ?? null, this.names, this.numbered);
+    return labelsOf(value ?? null, this.names, this.numbered && { names: this.numbered, isCertain: true });
+  }
+
+  /** In a column of numbers, the values that are no place in the list. */
+  get strays(): string[] {
+    return this.isNumbered
+      ? this.entries.flatMap(({ name, rows }) => (rows > 0 && !this.names.has(name) ? name : []))
+      : [];
+  }
+
+  /** Whether `a, b` is two labels only while this set is known: no row has one of them alone, and no list has it. */
+  get needsDeclaring(): boolean {
+    const known = new Set([
+      ...this.declared.map(({ name }) => name),
+      ...[...this.counts].flatMap(([key, rows]) => (rows > 0 ? textsIn(valueOf(key)) : [])),
+    ]);
+    return !this.isNumbered && this.entries.some(({ name, rows }) => rows > 0 && !known.has(name));
   }
 
   /** Whether several labels are written as a list, not as text with commas. */
   get writesLists(): boolean {
-    return this.originals.some(Array.isArray);
+    return this.originals.some((value) => Array.isArray(value) && !isNested(value));
   }
 
   /** The cell for these labels, in the column's own way: a JSON `1` stays a number, and `"1"` text. */
   write(names: readonly string[], numbered = this.numbered): CellKey {
     const { originals, column } = this;
-    const items = originals.flat().filter((item) => item !== null);
+    const items = originals.flat().filter((item) => item !== null && !Number.isNaN(item));
     const holdsNumbers = column.isJson && items.length > 0 && items.every((item) => typeof item === "bigint");
     const itemOf = (name: string): Value => {
       const text = numbered?.includes(name) ? String(numbered.indexOf(name)) : name;
       const isNumber =
         (holdsNumbers || (numbered && column.isJson && items.length === 0)) && /^(0|-?[1-9]\d*)$/.test(text);
-      return items.find((item) => str(item) === text) ?? (isNumber ? BigInt(text) : text);
+      const isFlag =
+        items.length > 0 && items.every((item) => typeof item === "boolean") && /^(true|false)$/i.test(text);
+      const isSame = (item: Value): boolean =>
+        str(item) === text || (this.isNumbered && isNumeral(text) && str(item) === `${text}.0`);
+      if (isFlag) return /^t/i.test(text);
+      return items.find(isSame) ?? (isNumber ? BigInt(text) : text);
     };
     const written = names.map(itemOf);
     if (this.writesLists) return keyOf(written);

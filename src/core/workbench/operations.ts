@@ -1,6 +1,6 @@
 // What the user can do to a sheet, each as the edit that does it. A `Failure` says why one cannot be done.
 
-import { MAX_LABELS } from "../classify/labels";
+import { isNumeral, MAX_LABELS } from "../classify/labels";
 import { Failure } from "../problems";
 import { dumpJson, JsonError, parseJson } from "../python/json";
 import { typeName, type Value } from "../python/value";
@@ -8,6 +8,7 @@ import { count, number, quote } from "../text/phrases";
 import { MAX_LABEL_CELLS } from "./base-table";
 import { keyOf, valueOf, type CellKey } from "./cell-key";
 import type { Change, DeclaredLabel, Edit } from "./edits";
+import type { LabelSet } from "./label-set";
 import type { Sheet } from "./sheet";
 
 /** Each row of an edit is remembered by itself. Renaming and merging have no such limit. */
@@ -25,7 +26,12 @@ export function checkRowCount(rows: number): void {
 }
 
 function withColumn(sheet: Sheet, column: string): Change[] {
-  return sheet.columns.includes(column) ? [] : [{ type: "add-column", column }];
+  if (sheet.columns.includes(column)) return [];
+  const wide = sheet.base.wideRows.find(({ id }) => sheet.has(id));
+  if (!wide) return [{ type: "add-column", column }];
+  throw new Failure(
+    `The column ${quote(column)} cannot be added: line ${number(wide.line)} has more cells than the header, and one of them would be read as its value. Mend or delete the malformed rows, or choose another separator.`,
+  );
 }
 
 /** Malformed rows are passed over. With `sourceColumn`, it says who chose each row's labels. */
@@ -38,10 +44,10 @@ export function labelRows(sheet: Sheet, all: readonly Labelling[], sourceColumn?
   const choices = new Map(labellings.map(({ labels }) => [JSON.stringify(labels), labels]));
   const inSeveral =
     set.writesLists || set.isNumbered ? [] : [...choices.values()].filter(({ length }) => length > 1).flat();
-  const withComma = inSeveral.find((name) => name.includes(","));
+  const withComma = inSeveral.find((name) => name.includes(",") || name !== name.trim());
   if (withComma)
     throw new Failure(
-      `${quote(withComma)} has a comma, so it cannot share a cell with another label. Rename it first.`,
+      `${quote(withComma)} has a comma or an outer space, so it cannot share a cell with another label. Rename it first.`,
     );
 
   // A number means nothing without the list, and `a, b` is two labels only while both are known.
@@ -50,7 +56,7 @@ export function labelRows(sheet: Sheet, all: readonly Labelling[], sourceColumn?
     ? [...choices.values()].flat()
     : inSeveral.filter((name) => (set.counts.get(set.write([name])) ?? 0) <= labellings.length);
   if (listed.size > 0) needed.push(...[...choices.values()].flat().filter((name) => !set.has(name)));
-  const declared = needed.some((name) => !listed.has(name)) ? withNames(set.all(), needed) : undefined;
+  const declared = needed.some((name) => !listed.has(name)) ? withNames(set, needed) : undefined;
   const numbered = set.isNumbered ? declared?.map(({ name }) => name) : undefined;
   const keys = new Map([...choices].map(([choice, labels]) => [choice, set.write(labels, numbered)]));
   const cells = (column: string, keyFor: (labelling: Labelling) => CellKey): Change[] => [
@@ -69,11 +75,22 @@ export function labelRows(sheet: Sheet, all: readonly Labelling[], sourceColumn?
   };
 }
 
-function withNames(labels: readonly DeclaredLabel[], names: readonly string[]): DeclaredLabel[] {
+function withNames(set: LabelSet, names: readonly string[]): DeclaredLabel[] {
+  const labels = set.all();
   const known = new Set(labels.map(({ name }) => name));
   const all = [...labels, ...[...new Set(names)].flatMap((name) => (known.has(name) ? [] : { name }))];
+  for (const { name } of all.slice(labels.length)) checkNewName(set, name);
+  if (all.length > labels.length && set.strays.some(isNumeral))
+    throw new Failure(
+      `Some rows have the number ${set.strays.find(isNumeral)}, which is past the list of labels, so a new label could take their number. Relabel them first.`,
+    );
   if (all.length > MAX_LABELS) throw new Failure(`There would be more labels than the limit of ${number(MAX_LABELS)}.`);
   return all;
+}
+
+function checkNewName({ isNumbered }: LabelSet, name: string): void {
+  if (isNumbered && isNumeral(name))
+    throw new Failure("This column holds each label's place in a list, so a new name cannot be a number.");
 }
 
 /** Text stands as it is. Any other JSON value is shown, and typed, as JSON. */
@@ -113,8 +130,9 @@ export function editCell(
   };
 }
 
-export function deleteRows(rows: readonly number[]): Edit {
+export function deleteRows(rows: readonly number[]): Edit | undefined {
   checkRowCount(rows.length);
+  if (rows.length === 0) return undefined;
   return { title: `Delete ${count(rows.length, "row")}`, changes: [{ type: "delete-rows", rows: [...rows] }] };
 }
 
@@ -123,7 +141,7 @@ export function addRow(): Edit {
 }
 
 export function describeLabel({ labels }: Sheet, name: string, description?: string): Edit {
-  const declared = withNames(labels.all(), [name]).map((label) =>
+  const declared = withNames(labels, [name]).map((label) =>
     label.name === name ? { name, ...(description && { description }) } : label,
   );
   return {
@@ -144,6 +162,7 @@ export function renameLabels(sheet: Sheet, renaming: ReadonlyMap<string, string 
     );
   const renamed = (name: string): string[] => (renaming.has(name) ? [renaming.get(name) ?? []].flat() : [name]);
   const isMerged = (name: string): boolean => renaming.has(name) && renamed(name).every((other) => set.has(other));
+  for (const name of renaming.keys()) if (!isMerged(name)) checkNewName(set, renamed(name)[0] ?? "");
   const declared = set
     .all()
     .flatMap((label) =>
@@ -153,7 +172,9 @@ export function renameLabels(sheet: Sheet, renaming: ReadonlyMap<string, string 
 
   const keys = [...set.counts.keys()].flatMap((key): [CellKey, CellKey][] => {
     const names = set.read(valueOf(key));
-    if (!names.some((name) => renaming.has(name))) return [];
+    // A number stays as it is when only its name changes.
+    if (!names.some((name) => (numbered && !set.strays.includes(name) ? isMerged(name) : renaming.has(name))))
+      return [];
     const now = [...new Set(names.flatMap(renamed))];
     const withComma =
       now.length > 1 && !set.writesLists && !numbered ? now.find((name) => name.includes(",")) : undefined;

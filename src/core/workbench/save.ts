@@ -1,6 +1,9 @@
 // The file with the edits in it. Whatever was not edited is copied from the source, unit for unit.
 
+import { Failure } from "../problems";
 import type { Value } from "../python/value";
+import { isBlank } from "../tables/dialect";
+import { fitsHeader, splitRecords } from "../tables/records";
 import { delimitedCell, withCells } from "../tables/write-delimited";
 import { newRecord, withMembers, type JsonWriting } from "../tables/write-json";
 import type { BaseRow, Block } from "./base-table";
@@ -20,6 +23,40 @@ export interface Target extends Pick<Source, "encode" | "decode"> {
 interface Stretch {
   readonly units: string | undefined;
   readonly gap: string;
+}
+
+/**
+ * A stray quote pairs up with any that comes later, so an edit far below it can change how the file is read. Where
+ * there are malformed rows, the text to be saved is therefore read back first.
+ */
+export async function checkReadsBack(sheet: Sheet, target: Target): Promise<void> {
+  const { base, edits } = sheet;
+  if (base.counts.malformed === 0 || base.layout.format !== "delimited" || edits.log.length === 0) return;
+  let [header, rows, malformed]: [readonly string[] | undefined, number, number] = [
+    undefined,
+    base.headerSpan ? -1 : 0,
+    0,
+  ];
+  for await (const records of splitRecords(savedUnits(sheet, target), base.layout)) {
+    for (const record of records) {
+      if ("cells" in record && isBlank(record.cells.map(target.decode))) continue;
+      rows++;
+      header ??= "cells" in record ? record.cells : [];
+      if (!("cells" in record) || !fitsHeader(record.cells.map(target.decode), header)) malformed++;
+    }
+  }
+  let expected = sheet.rowCount;
+  for (const id of new Set([...edits.editedRows(), ...sheet.addedIds()])) {
+    const { content } = await sheet.row(id);
+    if (sheet.has(id) && "cells" in content && isBlank([...content.cells.values()].map(shownText))) expected--;
+  }
+  if (
+    rows < expected ||
+    malformed !== base.counts.malformed - [...edits.deleted].filter((id) => sheet.isMalformed(id)).length
+  )
+    throw new Failure(
+      "With these edits, a malformed row would be read as part of another, or as a sound one. Nothing was saved. Delete the malformed rows, or undo the edit that adds a quote or a column.",
+    );
 }
 
 /** The table must be indexed to its end. */
@@ -140,7 +177,7 @@ class RowWriter {
       sheet,
       target,
       base.layout.format === "array" ? between : lineBreak,
-      target.carry(first?.units ?? ""),
+      target.carry([first, second].find((row) => row && "cells" in row.content)?.units ?? ""),
       escapesAll,
     );
   }

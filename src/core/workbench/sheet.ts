@@ -3,7 +3,7 @@ import { firstIndex } from "../text/span";
 import { MALFORMED, UNCOUNTED, type BaseRow, type BaseTable, type Block } from "./base-table";
 import { keyOf, NO_VALUE, valueOf, type CellKey } from "./cell-key";
 import { FIRST_ADDED_ROW, type DeclaredLabel, type Edit, type Edits } from "./edits";
-import { LabelSet } from "./label-set";
+import { LabelSet, type LabelColumn } from "./label-set";
 
 export interface SheetRow {
   readonly id: number;
@@ -16,6 +16,8 @@ export interface SheetSettings {
   readonly textColumn: string;
   /** As `labelwright.json` or the file's own metadata list them. */
   readonly declared: readonly DeclaredLabel[];
+  /** Whether numbers in the label column are places in that list. */
+  readonly numbering: LabelColumn["numbering"];
 }
 
 /** The table as the user sees it: the file with the edits over it. A row's id never changes; its number does. */
@@ -67,6 +69,13 @@ export class Sheet {
     );
   }
 
+  has(id: number): boolean {
+    return (
+      !this.edits.deleted.has(id) &&
+      (id < this.base.counts.rows || (id >= FIRST_ADDED_ROW && id < FIRST_ADDED_ROW + this.edits.addedRows))
+    );
+  }
+
   addedIds(): number[] {
     return Array.from({ length: this.edits.addedRows }, (_, index) => FIRST_ADDED_ROW + index).filter(
       (id) => !this.edits.deleted.has(id),
@@ -106,11 +115,12 @@ export class Sheet {
       this.counted = { rows: this.base.counts.rows, counts: this.countLabelCells() };
       this.labelSet = undefined;
     }
-    const { declared } = this.settings;
+    const { declared, numbering } = this.settings;
     const column = {
       isJson: this.base.layout.format !== "delimited",
       original: this.base.labelCells.map(({ key }) => key),
       listed: declared,
+      numbering,
     };
     return (this.labelSet ??= new LabelSet(this.counted.counts, this.edits.declared ?? declared, column));
   }

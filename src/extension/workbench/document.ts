@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { Failure, messageOf } from "../../core/problems";
 import { quote } from "../../core/text/phrases";
-import { Edits, type Edit } from "../../core/workbench/edits";
+import type { Edit, Edits } from "../../core/workbench/edits";
 import { textsOf } from "../../core/workbench/operations";
 import { canHold } from "../../core/workbench/source";
 import { MISSING, versionOf } from "../../platform/files";
@@ -11,8 +11,9 @@ import { settingsFor } from "../../platform/settings";
 import { readBackup, removeBackup, writeBackup } from "../../platform/workbench/backup";
 import { TableFile } from "../../platform/workbench/table-file";
 import { forNotification } from "../commands";
+import { commonLength, History, moveTo, type HistoryHost } from "./history";
 import { Opened } from "./opened";
-import { carrySettings, saveLabels } from "./settings";
+import { carrySettings, saveWithTable } from "./settings";
 
 const WATCH_INTERVAL_MS = 700;
 
@@ -26,14 +27,19 @@ export class TableDocument implements vscode.CustomDocument {
   private readonly changes = new vscode.EventEmitter<Edit | undefined>();
   /** With the edit that was made, undone or made again, if one was. */
   readonly onChanged = this.changes.event;
-  private readonly edited = new vscode.EventEmitter<Omit<vscode.CustomDocumentEditEvent, "document">>();
+  private readonly edited = new vscode.EventEmitter<Parameters<HistoryHost["tell"]>[0]>();
   readonly onEdited = this.edited.event;
+  private readonly history = new History({
+    tell: (edit) => this.edited.fire(edit),
+    isDirty: () => this.isDirty && !this.isDisposed,
+  });
+  private latestBackup?: string;
   private turn: Promise<unknown> = Promise.resolve();
   private diskVersion = "";
   /** The log as it was at the last save. Undefined where the file on disk is no state of this log. */
   private savedLog?: readonly Edit[] = [];
   private savedLabels: Edits["declared"];
-  private restored?: { backup: string; unsaved: Edit[] };
+  private restored?: { backup: string; saved: number };
   private isDisposed = false;
   private readonly onFileChanged = (): void => void this.inTurn(() => this.noticeDisk());
 
@@ -53,25 +59,26 @@ export class TableDocument implements vscode.CustomDocument {
     return log.length !== this.savedLog?.length || log.at(-1) !== this.savedLog.at(-1);
   }
 
+  /** Never at the cost of an edit. */
   load(): Promise<void> {
-    return this.inTurn(() => this.read());
+    return this.inTurn(async () => {
+      if (this.isDirty) throw new Failure("Save or revert your edits first, and then open the table again.");
+      await this.read();
+    });
   }
 
   async restore(backup: string): Promise<void> {
-    const { file, log, saved, diskVersion } = await readBackup(backup, this.path, join(this.storage, "copies"));
-    const edits = new Edits();
-    for (const edit of log) edits.apply(edit);
+    const { file, sheet, saved, diskVersion } = await readBackup(backup, this.path, join(this.storage, "copies"));
     // Broken settings must not keep anyone from their work.
-    this.opened = await Opened.of(file, await settingsFor(this.path).catch(() => ({})), edits, () =>
-      this.changes.fire(undefined),
-    );
-    [this.diskVersion, this.savedLog, this.restored] = [diskVersion, undefined, { backup, unsaved: log.slice(saved) }];
+    const settings = await settingsFor(this.path).catch(() => ({}));
+    this.opened = new Opened(file, sheet, settings, () => this.changes.fire(undefined));
+    [this.diskVersion, this.savedLog, this.restored] = [diskVersion, undefined, { backup, saved }];
     await this.noticeDisk();
   }
 
   /** Hands the editor the edits of a backup, so that they can be undone. */
   announceRestored(): void {
-    for (const edit of this.restored?.unsaved.splice(0) ?? []) if (this.opened) this.announce(this.opened, edit);
+    if (this.opened && this.restored) this.announce(this.opened, this.restored.saved);
   }
 
   /** `editOf` sees the table as all earlier requests have left it. */
@@ -82,24 +89,27 @@ export class TableDocument implements vscode.CustomDocument {
       const edit = wanted && (await this.withEncodingFor(opened, wanted));
       if (!edit) return;
       opened.sheet.apply(edit);
-      this.announce(opened, edit);
+      this.announce(opened);
       this.changes.fire(edit);
     });
   }
 
   save(): Promise<void> {
     return this.inTurn(async () => {
-      const { file, sheet } = await this.whole();
-      const version = await versionOf(this.path);
-      if (version !== this.diskVersion && version !== MISSING && !(await this.confirmOverwrite()))
-        throw new Failure("The file has changed on disk, and was left as it is.");
+      const opened = await this.whole();
+      const { file, sheet } = opened;
+      await this.noticeDisk(false);
+      // Not a dialog: after an automatic save, it would take the next labelling key for its answer.
+      if (this.onDisk === "changed")
+        throw new Failure("The file has changed on disk. Choose in the workbench which version to keep.");
       file.checkCanSave(this.path);
       // First, because a label's number means nothing without its name.
-      if (sheet.edits.declared !== this.savedLabels) await saveLabels(this.uri, sheet.labels.all());
+      await saveWithTable(this.uri, opened, sheet.edits.declared !== this.savedLabels);
       this.savedLabels = sheet.edits.declared;
       await file.save(sheet, this.path);
       [this.diskVersion, this.savedLog, this.onDisk] = [await versionOf(this.path), [...sheet.edits.log], undefined];
       await this.dropRestored();
+      this.history.saved();
       this.changes.fire(undefined);
     });
   }
@@ -110,6 +120,8 @@ export class TableDocument implements vscode.CustomDocument {
       const opened = await this.whole();
       await opened.file.save(opened.sheet, destination.fsPath);
       await carrySettings(opened, destination);
+      // The editor now closes the document, and forgets its backup.
+      await Promise.all([this.dropRestored(), this.latestBackup && removeBackup(this.latestBackup)]);
     });
   }
 
@@ -117,13 +129,10 @@ export class TableDocument implements vscode.CustomDocument {
   revert(): Promise<void> {
     return this.inTurn(async () => {
       const { opened, savedLog } = this;
+      this.history.reverted();
       await this.dropRestored();
       if (!opened || !savedLog || (await versionOf(this.path)) !== this.diskVersion) return this.read();
-      const kept = this.savedCount();
-      const [undone, redone] = [opened.sheet.edits.log.slice(kept), savedLog.slice(kept)];
-      undone.forEach(() => opened.sheet.undo());
-      for (const edit of redone) opened.sheet.apply(edit);
-      this.changes.fire({ title: "Revert", changes: [...undone, ...redone].flatMap(({ changes }) => changes) });
+      this.changes.fire(moveTo(opened.sheet, savedLog));
     });
   }
 
@@ -135,14 +144,14 @@ export class TableDocument implements vscode.CustomDocument {
     });
   }
 
-  async backup(): Promise<vscode.CustomDocumentBackup> {
+  async backup(cancellation?: vscode.CancellationToken): Promise<vscode.CustomDocumentBackup> {
     if (!this.opened) throw new Failure("The table is not open.");
     const { file, sheet } = this.opened;
-    const id = await writeBackup(join(this.storage, "backups"), file, {
-      log: sheet.edits.log,
-      saved: this.savedCount(),
-      diskVersion: this.diskVersion,
-    });
+    const saved = this.savedLog ? commonLength(sheet.edits.log, this.savedLog) : (this.restored?.saved ?? 0);
+    const id = await writeBackup(join(this.storage, "backups"), file, sheet, { saved, diskVersion: this.diskVersion });
+    // The editor would delete the last backup, and not record this one.
+    if (cancellation?.isCancellationRequested) throw await removeBackup(id).then(() => new vscode.CancellationError());
+    this.latestBackup = id;
     return { id, delete: () => void Promise.allSettled([removeBackup(id), this.dropRestored()]) };
   }
 
@@ -169,10 +178,7 @@ export class TableDocument implements vscode.CustomDocument {
     try {
       const settings = await settingsFor(this.path);
       const file = await TableFile.open(this.path, this.diskVersion, settings, join(this.storage, "copies"));
-      [this.opened, this.error] = [
-        await Opened.of(file, settings, new Edits(), () => this.changes.fire(undefined)),
-        undefined,
-      ];
+      [this.opened, this.error] = [await Opened.of(file, settings, () => this.changes.fire(undefined)), undefined];
     } catch (error) {
       [this.opened, this.error] = [undefined, messageOf(error)];
     }
@@ -180,11 +186,12 @@ export class TableDocument implements vscode.CustomDocument {
     await earlier?.close().catch(() => {});
   }
 
-  private async noticeDisk(): Promise<void> {
+  private async noticeDisk(mayRead = true): Promise<void> {
     const version = await versionOf(this.path);
-    if (version === this.diskVersion || this.isDisposed) return;
-    if (version !== MISSING && !this.isDirty) return this.read();
-    this.onDisk = version === MISSING ? "deleted" : "changed";
+    const onDisk = version === this.diskVersion ? undefined : version === MISSING ? "deleted" : "changed";
+    if (this.isDisposed) return;
+    if (onDisk === "changed" && mayRead && !this.isDirty) return this.read();
+    this.onDisk = onDisk;
     this.changes.fire(undefined);
   }
 
@@ -200,26 +207,11 @@ export class TableDocument implements vscode.CustomDocument {
     return this.editable();
   }
 
-  /** How many edits the log and the saved file have in common. */
-  private savedCount(): number {
-    const log = this.opened?.sheet.edits.log ?? [];
-    const differs = log.findIndex((edit, index) => edit !== this.savedLog?.[index]);
-    return differs < 0 ? log.length : differs;
-  }
-
   /** The editor keeps its history when the file is read again; those steps then do nothing. */
-  private announce(opened: Opened, edit: Edit): void {
-    const step = (change: () => void) => (): Promise<void> =>
-      this.inTurn(() => {
-        if (this.opened !== opened) return;
-        change();
-        this.changes.fire(edit);
-      });
-    this.edited.fire({
-      label: edit.title,
-      undo: step(() => opened.sheet.undo()),
-      redo: step(() => opened.sheet.apply(edit)),
-    });
+  private announce(opened: Opened, first?: number): void {
+    const go = (log: readonly Edit[]): Promise<void> =>
+      this.inTurn(() => (this.opened === opened ? this.changes.fire(moveTo(opened.sheet, log)) : undefined));
+    this.history.announce(opened.sheet.edits.log, go, first);
   }
 
   /** JSON can escape any character. Undefined where the user would rather not make the edit. */
@@ -235,12 +227,6 @@ export class TableDocument implements vscode.CustomDocument {
     const detail = "To keep this edit, the whole file must be converted when you save it.";
     const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, "Convert to UTF-8");
     return answer === undefined ? undefined : { ...edit, changes: [{ type: "to-utf-8" }, ...edit.changes] };
-  }
-
-  private async confirmOverwrite(): Promise<boolean> {
-    const question = forNotification(`${basename(this.path)} has changed on disk.`);
-    const detail = "Saving replaces those changes with your version. Save As keeps both.";
-    return (await vscode.window.showWarningMessage(question, { modal: true, detail }, "Overwrite")) !== undefined;
   }
 
   /** The editor does not remove a backup from before its restart. */

@@ -11,7 +11,7 @@ import {
   type Rows,
   type ShownRow,
   type ShownTable,
-  type WorkbenchRequest,
+  type Asked,
   type WorkbenchState,
 } from "../../protocol/workbench";
 import { askForNumber, attempt } from "../commands";
@@ -36,7 +36,7 @@ import { namesIn, Suggester } from "./suggester";
 
 /** A table's page in the workbench: it shows the document, and turns what the user asks for into its edits. */
 export class TableEditor {
-  private readonly page: Page<WorkbenchState, WorkbenchRequest>;
+  private readonly page: Page<WorkbenchState, Asked>;
   private readonly suggester: Suggester;
   private readonly listing = new Listing();
   private pageNumber = 0;
@@ -74,8 +74,14 @@ export class TableEditor {
     this.show();
   }
 
-  private handle(request: WorkbenchRequest): unknown {
+  private handle(request: Asked): unknown {
     const { document, suggester } = this;
+    const make: TableDocument["make"] = (editOf) =>
+      this.make((opened) => {
+        if (opened.serial !== request.reading)
+          throw new Failure("The file was read again, so its rows may have moved. Your last edit was not made.");
+        return editOf(opened);
+      });
     switch (request.type) {
       case "page":
         return (this.pageNumber = request.page);
@@ -84,15 +90,15 @@ export class TableEditor {
       case "go-to-row":
         return this.goToRow();
       case "label":
-        return this.make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request));
+        return make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request));
       case "accept":
-        return this.make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester));
+        return make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester));
       case "delete":
-        return this.make((opened) => deleteRows(this.idsOf(request.rows, opened)));
+        return make((opened) => deleteRows(this.idsOf(request.rows, opened)));
       case "edit":
-        return this.make(async ({ sheet }) => {
+        return make(async ({ sheet }) => {
           const { content } = await sheet.row(request.row);
-          return "cells" in content
+          return "cells" in content && sheet.has(request.row)
             ? editCell(sheet, request.row, request.column, content.cells.get(request.column), request.text)
             : undefined;
         });
@@ -141,12 +147,13 @@ export class TableEditor {
   }
 
   private idsOf(rows: Rows, opened: Opened): readonly number[] {
-    if (rows !== "all") return rows.filter((id) => !opened.sheet.edits.deleted.has(id));
+    if (!("except" in rows)) return rows.filter((id) => opened.sheet.has(id));
     if (!opened.isIndexed || this.listing.isBusy)
       throw new Failure("Not all rows are known yet. Try again in a moment.");
     const view = this.listing.viewOf(opened);
     checkRowCount(view.length);
-    return Array.from({ length: view.length }, (_, position) => view.idAt(position));
+    const spared = new Set(rows.except);
+    return Array.from({ length: view.length }, (_, position) => view.idAt(position)).filter((id) => !spared.has(id));
   }
 
   private follow(edit: Edit | undefined): void {
@@ -275,6 +282,7 @@ export class TableEditor {
     const { base, labels } = sheet;
     return {
       ...{ settings: describeSettings(opened), columns, labelColumn: sheet.labelColumn, total, first, rows },
+      reading: opened.serial,
       counts: { rows: sheet.rowCount, labelled: labels.labelledRows, malformed: base.counts.malformed },
       indexed: opened.isIndexed ? undefined : (base.blocks.at(-1)?.end ?? 0) / base.source.length,
       labels: labels.entries.slice(0, MAX_LABELS),

@@ -28,9 +28,7 @@ export class Listing {
   viewOf(opened: Opened): View {
     if (this.found?.opened !== opened)
       return isEveryRow(this.query) || this.isBusy ? wholeView(opened.sheet) : listView(new Uint32Array());
-    const { deleted } = opened.sheet.edits;
-    const added = new Set(opened.sheet.addedIds());
-    const isThere = (id: number): boolean => (id < opened.sheet.base.counts.rows ? !deleted.has(id) : added.has(id));
+    const isThere = (id: number): boolean => opened.sheet.has(id);
     return (this.view ??= listView(this.found.ids.every(isThere) ? this.found.ids : this.found.ids.filter(isThere)));
   }
 

@@ -1,6 +1,5 @@
 import { messageOf } from "../../core/problems";
 import type { FileSettings } from "../../core/settings";
-import type { Edits } from "../../core/workbench/edits";
 import { Sheet } from "../../core/workbench/sheet";
 import type { TableFile } from "../../platform/workbench/table-file";
 
@@ -8,16 +7,20 @@ const PROGRESS_MS = 250;
 /** The name under which a column of sources is used without being set. */
 export const SOURCE_COLUMN = "label_source";
 
+let readings = 0;
+
 /** One reading of a file, from when it is opened until it is read again. */
 export class Opened {
   /** Never fails: see `failure`. */
   readonly indexed: Promise<void>;
+  /** Row ids mean nothing in another reading. */
+  readonly serial = ++readings;
   isIndexed = false;
   /** Why it cannot be edited or saved. */
   failure?: string;
   private isClosed = false;
 
-  private constructor(
+  constructor(
     readonly file: TableFile,
     public sheet: Sheet,
     public settings: FileSettings,
@@ -40,9 +43,9 @@ export class Opened {
   }
 
   /** It owns `file` from here on. */
-  static async of(file: TableFile, settings: FileSettings, edits: Edits, changed: () => void): Promise<Opened> {
+  static async of(file: TableFile, settings: FileSettings, changed: () => void): Promise<Opened> {
     try {
-      return new Opened(file, await file.sheet(settings, edits), settings, changed);
+      return new Opened(file, await file.sheet(settings), settings, changed);
     } catch (error) {
       await file.snapshot.remove();
       throw error;

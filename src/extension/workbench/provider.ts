@@ -1,23 +1,46 @@
+import { sep } from "node:path";
 import * as vscode from "vscode";
 import { Failure, messageOf } from "../../core/problems";
 import { isTableName } from "../../platform/tables/open";
 import { WORKBENCH } from "../../protocol/workbench";
-import { command, uriOf, type Target } from "../commands";
+import { attempt, command, uriOf, type Target } from "../commands";
 import { pickFile, TABLES } from "../pick";
 import type { TokensPanel } from "../tokens-panel";
 import { TableDocument } from "./document";
 import { TableEditor } from "./editor";
+
+const REOPEN_WAIT_MS = 5000;
 
 export function workbench(
   context: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
   tokens: TokensPanel,
 ): vscode.Disposable[] {
-  const edits = new vscode.EventEmitter<vscode.CustomDocumentEditEvent<TableDocument>>();
+  const edits = new vscode.EventEmitter<
+    vscode.CustomDocumentEditEvent<TableDocument> | vscode.CustomDocumentContentChangeEvent<TableDocument>
+  >();
+  const open = new Set<TableDocument>();
+  /** By their new paths: the backups of documents that could not be saved before they were moved. */
+  const moved = new Map<string, string>();
+
+  /** The editor drops a custom document's edits when its file is renamed. */
+  async function beforeRename({
+    oldUri: { fsPath: from },
+    newUri,
+  }: vscode.FileWillRenameEvent["files"][number]): Promise<void> {
+    for (const document of open) {
+      if (!document.isDirty || !(document.path + sep).startsWith(from + sep)) continue;
+      await document
+        .save()
+        .catch(async () => moved.set(newUri.fsPath + document.path.slice(from.length), (await document.backup()).id));
+    }
+  }
+
   const provider: vscode.CustomEditorProvider<TableDocument> = {
-    onDidChangeCustomDocument: edits.event,
-    async openCustomDocument(uri, { backupId }) {
+    onDidChangeCustomDocument: edits.event as vscode.Event<vscode.CustomDocumentEditEvent<TableDocument>>,
+    async openCustomDocument(uri, { backupId = moved.get(uri.fsPath) }) {
       if (uri.scheme !== "file") throw new Failure("The workbench edits a file on disk. Save this one first.");
+      moved.delete(uri.fsPath);
       const document = new TableDocument(uri, context.globalStorageUri.fsPath);
       document.onEdited((edit) => edits.fire({ ...edit, document }));
       if (backupId === undefined) void document.load();
@@ -31,15 +54,18 @@ export function workbench(
     },
     resolveCustomEditor(document, panel) {
       new TableEditor(context, log, tokens, document, panel);
+      open.add(document);
+      panel.onDidDispose(() => open.delete(document));
       document.announceRestored();
     },
     saveCustomDocument: (document) => document.save(),
-    saveCustomDocumentAs: (document, destination) => document.saveAs(destination),
+    saveCustomDocumentAs: (document, destination) => document.saveAs(destination).then(() => reopenHere(destination)),
     revertCustomDocument: (document) => document.revert(),
-    backupCustomDocument: (document) => document.backup(),
+    backupCustomDocument: (document, _, cancellation) => document.backup(cancellation),
   };
   return [
     edits,
+    vscode.workspace.onWillRenameFiles((event) => event.waitUntil(Promise.all(event.files.map(beforeRename)))),
     vscode.window.registerCustomEditorProvider(WORKBENCH, provider, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
@@ -56,4 +82,23 @@ async function openWorkbench(target: Target): Promise<void> {
   if (vscode.workspace.textDocuments.some((document) => document.isDirty && document.uri.toString() === uri.toString()))
     throw new Failure("Save the table first: the workbench reads it from the disk.");
   await vscode.commands.executeCommand("vscode.openWith", uri, WORKBENCH, { preview: false });
+  // The text editor shares the file's undo stack, and would put a step on it after each save.
+  await vscode.window.tabGroups.close(textTabs(uri), true);
+}
+
+function textTabs(uri: vscode.Uri): vscode.Tab[] {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  return tabs.filter(
+    ({ input, isDirty }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString() && !isDirty,
+  );
+}
+
+/** After Save As, the editor opens the new file as text. */
+function reopenHere(uri: vscode.Uri): void {
+  const listener = vscode.window.tabGroups.onDidChangeTabs(() => {
+    if (textTabs(uri).length === 0) return;
+    listener.dispose();
+    void attempt(() => openWorkbench(uri));
+  });
+  setTimeout(() => void listener.dispose(), REOPEN_WAIT_MS);
 }

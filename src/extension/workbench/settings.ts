@@ -2,13 +2,15 @@
 
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import { Failure } from "../../core/problems";
+import { Failure, messageOf } from "../../core/problems";
 import { DEFAULT_MODEL, ENCODINGS, MAX_HEADER_LINE, type FileSettings } from "../../core/settings";
+import { isUsualName } from "../../core/tables/columns";
 import { visible } from "../../core/text/phrases";
 import type { DeclaredLabel } from "../../core/workbench/edits";
 import { settingsFor } from "../../platform/settings";
 import type { Setting } from "../../protocol/workbench";
 import { MODELS } from "../classify/choices";
+import { forNotification } from "../commands";
 import { modelChoices, pick, typedModel, type Choice } from "../pick";
 import { SettingsWriter } from "../save-setting";
 import type { TableDocument } from "./document";
@@ -47,13 +49,37 @@ async function saveAll(uri: vscode.Uri, settings: FileSettings): Promise<void> {
     if (JSON.stringify(value) !== JSON.stringify(current[key])) await writer.save(key, value);
 }
 
-export async function saveLabels(uri: vscode.Uri, labels: readonly DeclaredLabel[]): Promise<void> {
+async function saveLabels(uri: vscode.Uri, labels: readonly DeclaredLabel[]): Promise<void> {
   const described = labels.flatMap(({ name, description }) => (description ? [[name, description] as const] : []));
   const hasDescriptions = described.length > 0 || (await settingsFor(uri.fsPath)).label_descriptions !== undefined;
   await saveAll(uri, {
     labels: labels.map(({ name }) => name),
     ...(hasDescriptions && { label_descriptions: Object.fromEntries(described) }),
   });
+}
+
+/** What the saved table would not say by itself. Only the names for numbers are worth failing its save for. */
+export async function saveWithTable(
+  uri: vscode.Uri,
+  { sheet, settings }: Opened,
+  isListChanged: boolean,
+): Promise<void> {
+  const { base, labels, labelColumn, edits } = sheet;
+  try {
+    if (isListChanged || labels.needsDeclaring) await saveLabels(uri, labels.all());
+    const isUnnamed = base.header && !base.headerSpan && edits.addedColumns.includes(labelColumn);
+    if (isUnnamed)
+      await saveAll(uri, {
+        label_column: `column ${(base.header?.length ?? 0) + edits.addedColumns.indexOf(labelColumn) + 1}`,
+      });
+    else if (settings.label_column === undefined && !isUsualName(labelColumn) && edits.cells.has(labelColumn))
+      await saveAll(uri, { label_column: labelColumn });
+  } catch (error) {
+    if (labels.isNumbered) throw error;
+    void vscode.window.showWarningMessage(
+      forNotification(`The table's settings were not saved with it. ${messageOf(error)}`),
+    );
+  }
 }
 
 /** So that a copy reads as the table did. */

@@ -2,7 +2,7 @@
 
 import { describeVariants, MAX_LABELS, variantsOf } from "../../core/classify/labels";
 import { isUsualName } from "../../core/tables/columns";
-import { count, head, number, quote } from "../../core/text/phrases";
+import { count, head, number, quote, quoteAll } from "../../core/text/phrases";
 import { shownText } from "../../core/workbench/operations";
 import type { Sheet, SheetRow } from "../../core/workbench/sheet";
 import type { Setting, ShownRow, WorkbenchNotice } from "../../protocol/workbench";
@@ -107,6 +107,17 @@ function tableNotices({ file, sheet, settings }: Opened): WorkbenchNotice[] {
       text: `${quote(labelColumn)} is taken for the label column, because its values repeat. Labelling a row replaces its value.`,
       actions: [change("Choose another, or a new one…", "label_column")],
     },
+    labels.strays.length > 0 && {
+      severity: "warning",
+      text: `${quote(labelColumn)} holds places in a list of ${count(labels.declared.length, "label")}, counted from 0, and ${quoteAll(labels.strays)} is none of them. Is it the right list?`,
+      actions: [],
+    },
+    /^label_text$/i.test(labelColumn) &&
+      columns.includes("label") && {
+        severity: "warning",
+        text: "Labelling changes `label_text`, and leaves `label` as it is. If training reads `label`, choose that column.",
+        actions: [change("Choose the column…", "label_column")],
+      },
     base.garbledLine !== undefined && {
       severity: "warning",
       text: `Line ${number(base.garbledLine)} has bytes that are not valid ${file.reading.encoding}. They stay as they are, unless you edit their cell.`,

@@ -6,6 +6,7 @@ import { megabytes } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
 import { shownText } from "../../core/workbench/operations";
 import type { Sheet } from "../../core/workbench/sheet";
+import { DECLINED } from "../../platform/hub/model-files";
 import type { ClassifyJob, JobEvent } from "../../protocol/inference";
 import type { Suggesting } from "../../protocol/workbench";
 import { chosenDecoding, chosenDevice, InferenceProcess, type DownloadProgress } from "../inference-process";
@@ -188,6 +189,8 @@ export class Suggester {
       this.changed();
     };
     const end = await this.inference.run({ type: "classify", job }, own.controller.signal, onEvent);
+    // The question about a download would otherwise come back with every new label.
+    if (end.type === "failed" && end.message.endsWith(DECLINED)) return this.setScope("off");
     if (end.type !== "failed" || own.rows.size === 0) return;
     this.failure =
       end.code === "no-room-for-query"

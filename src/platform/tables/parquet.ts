@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { open, stat } from "node:fs/promises";
 import type { AsyncBuffer, FileMetaData, SchemaTree } from "hyparquet";
 import * as z from "zod/mini";
@@ -48,7 +49,7 @@ export async function openParquet(path: string, name: string): Promise<ParquetFi
       for (const group of metadata.row_groups) {
         const range = { rowStart: number, rowEnd: number + Number(group.num_rows) };
         for (const record of await parquet
-          .parquetReadObjects({ file, metadata, compressors, ...range })
+          .parquetReadObjects({ file, metadata, compressors, utf8: false, ...range })
           .catch(unreadable)) {
           const cells = new Map(
             schema.children.map((column) => [column.element.name, toValue(record[column.element.name], column)]),
@@ -69,8 +70,11 @@ function toValue(value: unknown, node: SchemaTree | undefined): Value {
       node?.element.type === "INT32" && Number.isInteger(value) && node.element.converted_type !== "DECIMAL";
     return isInteger ? BigInt(value) : value;
   }
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : value.toISOString();
-  if (value instanceof Uint8Array) return Buffer.from(value).toString("base64");
+  if (value instanceof Date)
+    return Number.isNaN(value.getTime())
+      ? null
+      : value.toISOString().slice(0, node?.element.converted_type === "DATE" ? 10 : undefined);
+  if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? "utf8" : "base64");
   if (Array.isArray(value)) {
     const repeated = node?.element.repetition_type === "REPEATED" ? node : node?.children[0];
     const item = repeated?.children.length === 1 ? repeated.children[0] : repeated;

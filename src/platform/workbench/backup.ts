@@ -4,7 +4,8 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { editSchema } from "../../core/workbench/edits";
+import { declaredLabel, editSchema } from "../../core/workbench/edits";
+import type { Sheet } from "../../core/workbench/sheet";
 import { readJsonFile } from "../json-file";
 import { writeWhole } from "../write";
 import { duplicate, Snapshot } from "./snapshot";
@@ -25,17 +26,29 @@ const backupSchema = z.object({
     isParquet: z.boolean(),
     labelNames: z.record(z.string(), z.array(z.string())),
   }),
+  /** As they were when the file was opened: the settings may have changed since, and would give the log another meaning. */
+  labelColumn: z.string(),
+  settings: z.object({
+    textColumn: z.string(),
+    declared: z.array(declaredLabel),
+    numbering: z.enum(["always", "never", "by-content"]),
+  }),
   log: z.array(editSchema),
   /** How many edits of the log the file on disk has, and that file's version. */
   saved: z.number(),
   diskVersion: z.string(),
 });
 
-export type Unsaved = Pick<z.output<typeof backupSchema>, "log" | "saved" | "diskVersion">;
+export type Unsaved = Pick<z.output<typeof backupSchema>, "saved" | "diskVersion">;
 
 /** The result names the backup. */
-export async function writeBackup(within: string, { snapshot, reading }: TableFile, unsaved: Unsaved): Promise<string> {
-  const text = JSON.stringify({ version: 1, reading, ...unsaved });
+export async function writeBackup(
+  within: string,
+  { snapshot, reading }: TableFile,
+  { labelColumn, settings, edits: { log } }: Sheet,
+  unsaved: Unsaved,
+): Promise<string> {
+  const text = JSON.stringify({ version: 1, reading, labelColumn, settings, log, ...unsaved });
   await snapshot.ready;
   const folder = join(within, randomUUID());
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -49,14 +62,20 @@ export async function writeBackup(within: string, { snapshot, reading }: TableFi
   return folder;
 }
 
-export async function readBackup(folder: string, path: string, copies: string): Promise<{ file: TableFile } & Unsaved> {
-  const { reading, log, saved, diskVersion } = await readJsonFile(join(folder, EDITS), backupSchema);
-  return {
-    file: await TableFile.over(path, await Snapshot.ofCopy(join(folder, TABLE), copies), reading),
-    log,
-    saved,
-    diskVersion,
-  };
+/** The sheet has its edits, and is not yet indexed. */
+export async function readBackup(
+  folder: string,
+  path: string,
+  copies: string,
+): Promise<{ file: TableFile; sheet: Sheet } & Unsaved> {
+  const { reading, labelColumn, settings, log, saved, diskVersion } = await readJsonFile(
+    join(folder, EDITS),
+    backupSchema,
+  );
+  const file = await TableFile.over(path, await Snapshot.ofCopy(join(folder, TABLE), copies), reading);
+  const sheet = file.sheetWith(labelColumn, settings);
+  for (const edit of log) sheet.apply(edit);
+  return { file, sheet, saved, diskVersion };
 }
 
 export function removeBackup(folder: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { parseLabelList } from "../../core/classify/labels";
+import { isNested, parseLabelList } from "../../core/classify/labels";
 import { Failure } from "../../core/problems";
 import type { FileSettings } from "../../core/settings";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn, isUsualName } from "../../core/tables/columns";
@@ -11,9 +11,9 @@ import { peek } from "../../core/text/peek";
 import { BaseTable } from "../../core/workbench/base-table";
 import { keyOf } from "../../core/workbench/cell-key";
 import { convertedText, formatOfName } from "../../core/workbench/convert";
-import type { DeclaredLabel, Edits } from "../../core/workbench/edits";
-import { savedUnits, type Target } from "../../core/workbench/save";
-import { Sheet } from "../../core/workbench/sheet";
+import { Edits, type DeclaredLabel } from "../../core/workbench/edits";
+import { checkReadsBack, savedUnits, type Target } from "../../core/workbench/save";
+import { Sheet, type SheetSettings } from "../../core/workbench/sheet";
 import { chunksOf, type Source } from "../../core/workbench/source";
 import { encodingOf, readText, SAMPLE_BYTES } from "../files";
 import { isParquet, openParquet } from "../tables/parquet";
@@ -110,9 +110,9 @@ export class TableFile {
   }
 
   /** Its table is not yet indexed. A label column that the file lacks is added by the first label. */
-  async sheet(settings: FileSettings, edits: Edits): Promise<Sheet> {
+  async sheet(settings: FileSettings): Promise<Sheet> {
     const sample = await this.sample();
-    const columns = [...columnsOf(sample), ...edits.addedColumns];
+    const columns = columnsOf(sample);
     const named = (name: string | undefined): string | undefined =>
       name === undefined ? undefined : findColumn(columns, name);
     const given = named(settings.label_column) ?? settings.label_column;
@@ -121,16 +121,27 @@ export class TableFile {
       guessTextColumn(sample, given) ??
       columns.find((column) => column !== given) ??
       "text";
-    const fresh = textColumn === "label" ? "labels" : "label";
+    const fresh =
+      ["label", "labels", "class"].find((name) => name !== textColumn && !findColumn(columns, name)) ?? "new label";
     const listed = await listedLabels(settings);
     const guessed = guessLabelColumn(sample, textColumn);
     // Labelling overwrites it, so a column that has none of the listed labels needs a telling name.
     const isLikely =
       guessed !== undefined &&
+      !sample.some((cells) => isNested(cells.get(guessed))) &&
       (isUsualName(guessed) || !listed || sample.some((cells) => listed.includes(cellText(cells, guessed))));
     const labelColumn = given ?? Object.keys(this.reading.labelNames)[0] ?? (isLikely ? guessed : fresh);
-    const declared = declaredLabels(this.reading.labelNames[labelColumn] ?? listed, settings.label_descriptions);
-    return new Sheet(new BaseTable(this.source, this.reading.layout, labelColumn), edits, { textColumn, declared });
+    const own = this.reading.labelNames[labelColumn];
+    const declared = declaredLabels(own ?? listed, settings.label_descriptions);
+    return this.sheetWith(labelColumn, {
+      textColumn,
+      declared,
+      numbering: own ? "always" : listed ? "by-content" : "never",
+    });
+  }
+
+  sheetWith(labelColumn: string, settings: SheetSettings): Sheet {
+    return new Sheet(new BaseTable(this.source, this.reading.layout, labelColumn), new Edits(), settings);
   }
 
   /** Whether this name asks for another format than the file's own. */
@@ -163,6 +174,7 @@ export class TableFile {
       ...encoding,
       carry: convertsToUtf8 ? (units) => UTF_8.encode(this.encoding.decode(units)) : (units) => units,
     };
+    await checkReadsBack(sheet, target);
     // Without the mark, Excel would go on reading the file in its old encoding.
     if (this.hasByteOrderMark || convertsToUtf8) yield encoding.byteOrderMark;
     for await (const units of savedUnits(sheet, target)) if (units) yield encoding.bytesOf(units);

@@ -93,18 +93,23 @@ export function Toolbar({ bench, query }: { bench: Bench; query: Query }): JSX.E
 function Search({ search, onSearch }: { search: string; onSearch: (search: string) => void }): JSX.Element {
   const [typed, setTyped] = useState(search);
   const box = useRef<HTMLInputElement>(null);
+  const timer = useRef(0);
   useEffect(() => {
     if (document.activeElement !== box.current) setTyped(search);
   }, [search]);
   useEffect(() => {
-    const timer = typed === search ? undefined : setTimeout(() => onSearch(typed), SEARCH_DELAY_MS);
-    return () => clearTimeout(timer);
+    if (typed !== search && document.activeElement === box.current)
+      timer.current = window.setTimeout(() => onSearch(typed), SEARCH_DELAY_MS);
+    return () => clearTimeout(timer.current);
   }, [typed]);
   function onKeyDown(event: KeyboardEvent): void {
     keepTextKeys(event);
     if (event.isComposing || !["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === "Escape") setTyped("");
+    const wanted = event.key === "Escape" ? "" : typed;
+    clearTimeout(timer.current);
+    setTyped(wanted);
+    if (wanted !== search) onSearch(wanted);
     focusRows();
   }
   return (

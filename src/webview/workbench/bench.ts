@@ -23,7 +23,9 @@ interface Own {
   readonly cursor: number;
   /** An index into the table's columns, or `LABELS`. */
   readonly column: number;
-  readonly selected: ReadonlySet<number> | "all";
+  /** The selected rows, or with `isInverted` all the others. */
+  readonly marked: ReadonlySet<number>;
+  readonly isInverted: boolean;
   readonly isEditing: boolean;
   /** The picker is open, with this typed. */
   readonly typed?: string;
@@ -54,10 +56,12 @@ export interface Bench extends Own {
   readonly edit: () => void;
 }
 
+export const NO_SELECTION = { marked: new Set<number>(), isInverted: false };
+
 const START: Own = {
   cursor: 0,
   column: 0,
-  selected: new Set(),
+  ...NO_SELECTION,
   isEditing: false,
   isFocused: false,
   showsPanel: true,
@@ -83,28 +87,38 @@ export function useBench(state: WorkbenchState, table: ShownTable, ask: Bench["a
   const cursor = Math.max(0, Math.min(own.cursor, table.total - 1));
   const page = Math.floor(cursor / ROWS_ON_PAGE);
   const row = rowAt(cursor);
-  const { selected } = own;
-  const selectedCount = selected === "all" ? table.total : selected.size;
+  const { marked, isInverted } = own;
+  const selectedCount = isInverted ? table.total - marked.size : marked.size;
+  // While suggestions are on their way, a key must not mean something else first.
+  const isAwaited = (shown: ShownRow | undefined): boolean =>
+    ["working", "idle"].includes(table.suggesting.state) &&
+    shown !== undefined &&
+    "cells" in shown &&
+    !shown.unsuggested &&
+    !shown.suggestions;
 
   useLayoutEffect(() => ask({ type: "page", page }), [page]);
   useLayoutEffect(() => {
     if (state.jump)
       set({
         cursor: state.jump.position,
+        typed: undefined,
         isEditing: state.jump.edits ?? false,
         ...(state.jump.edits && { column: 0 }),
       });
   }, [state.jump?.serial]);
-  useEffect(() => set({ selected: new Set() }), [JSON.stringify(state.query)]);
+  useEffect(() => set(NO_SELECTION), [JSON.stringify(state.query)]);
+  useLayoutEffect(() => set({ ...NO_SELECTION, isEditing: false, typed: undefined }), [table.reading]);
 
-  const targets = (): Rows => (selected === "all" ? selected : selected.size > 0 ? [...selected] : row ? [row.id] : []);
-  const done = (said: string): Partial<Own> => ({ said, selected: new Set(), typed: undefined });
+  const targets = (): Rows =>
+    selectedCount === 0 ? (row ? [row.id] : []) : isInverted ? { except: [...marked] } : [...marked];
+  const done = (said: string): Partial<Own> => ({ said, ...NO_SELECTION, typed: undefined });
 
   const label: Bench["label"] = ({ label: name, score }, toggles = false, position) => {
     const at = rowAt(position ?? cursor);
     const isOne = position !== undefined || selectedCount === 0;
     const rows = isOne ? (at ? [at.id] : []) : targets();
-    if (rows.length === 0) return;
+    if (isOne && !at) return;
     const request: LabelRequest = {
       type: "label",
       serial: ++pending.serial,
@@ -130,14 +144,12 @@ export function useBench(state: WorkbenchState, table: ShownTable, ask: Bench["a
     pageRows: Array.from({ length: ROWS_ON_PAGE }, (_, index) => rowAt(page * ROWS_ON_PAGE + index)).filter(
       (found) => found !== undefined,
     ),
-    isSelected: (id) => selected === "all" || selected.has(id),
+    isSelected: (id) => marked.has(id) !== isInverted,
     choicesOf(shown) {
       if (!("cells" in shown)) return [];
-      // While suggestions are on their way, a digit must not mean something else first.
-      const isAwaited = ["working", "idle"].includes(table.suggesting.state) && !shown.unsuggested;
       return (
         shown.suggestions ??
-        (isAwaited || table.labels.length > 9 ? [] : table.labels.map(({ name }) => ({ label: name })))
+        (isAwaited(shown) || table.labels.length > 9 ? [] : table.labels.map(({ name }) => ({ label: name })))
       );
     },
     move(to, selects = false) {
@@ -149,23 +161,24 @@ export function useBench(state: WorkbenchState, table: ShownTable, ask: Bench["a
       set({
         cursor: target,
         isEditing: false,
-        ...(selects && selected !== "all" && { selected: new Set([...selected, ...passed]) }),
+        ...(selects && !isInverted && { marked: new Set([...marked, ...passed]) }),
       });
     },
     toggleSelected(id) {
-      const ids = new Set(selected === "all" ? [] : selected);
+      const ids = new Set(marked);
       if (!ids.delete(id)) ids.add(id);
-      set({ selected: ids });
+      set({ marked: ids });
     },
     accept() {
       const best = row && "cells" in row ? row.suggestions?.[0] : undefined;
       if (selectedCount === 0 && best) return label(best);
+      if (selectedCount === 0 && isAwaited(row)) return;
       if (selectedCount === 0 || !["working", "idle"].includes(table.suggesting.state)) return set({ typed: "" });
       ask({ type: "accept", rows: targets() });
       set(done("Suggestions accepted"));
     },
     remove() {
-      if (targets().length > 0) ask({ type: "delete", rows: targets() });
+      if (row) ask({ type: "delete", rows: targets() });
       set(done("Deleted"));
     },
     edit() {

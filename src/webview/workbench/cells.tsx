@@ -2,11 +2,11 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { percent, visible } from "../../core/text/phrases";
+import { visible } from "../../core/text/phrases";
 import type { ShownRow } from "../../protocol/workbench";
 import { Icon, Message } from "../controls";
-import type { Bench } from "./bench";
-import { keepTextKeys } from "./keys";
+import type { Bench, Choice } from "./bench";
+import { keepTextKeys, letterOf } from "./keys";
 
 export type ReadableRow = Extract<ShownRow, { cells: unknown }>;
 
@@ -14,6 +14,11 @@ interface RowProps {
   bench: Bench;
   row: ReadableRow;
   position: number;
+}
+
+/** Rounded down, so that a row which shows 90% is one that a threshold of 90 accepts. */
+function wholePercent(score: number): string {
+  return score < 0.01 ? "<1%" : `${Math.floor(100 * score)}%`;
 }
 
 export function focusRows(): void {
@@ -38,7 +43,8 @@ export function CellText({ bench, row, position, column }: RowProps & { column: 
 
 function CellEditor({ bench, row, column }: Omit<RowProps, "position"> & { column: number }): JSX.Element {
   const box = useRef<HTMLTextAreaElement>(null);
-  const { current: state } = useRef({ isOver: false });
+  // The way to ask is that of the reading in which the edit began.
+  const { current: state } = useRef({ isOver: false, ask: bench.ask });
   const name = bench.table.columns[column] ?? "";
   useLayoutEffect(() => {
     box.current?.focus();
@@ -48,12 +54,13 @@ function CellEditor({ bench, row, column }: Omit<RowProps, "position"> & { colum
   function finish(keeps: boolean): void {
     if (state.isOver) return;
     state.isOver = true;
-    if (keeps && box.current) bench.ask({ type: "edit", row: row.id, column: name, text: box.current.value });
+    if (keeps && box.current) state.ask({ type: "edit", row: row.id, column: name, text: box.current.value });
     bench.set({ isEditing: false });
   }
   function onKeyDown(event: KeyboardEvent): void {
     keepTextKeys(event);
-    const isSave = (event.ctrlKey || event.metaKey) && event.key === "s";
+    // The editor saves or closes next, so the edit goes first.
+    const isSave = (event.ctrlKey || event.metaKey) && /[SW]/.test(letterOf(event));
     if (event.isComposing || !(isSave || event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
     event.preventDefault();
     finish(event.key !== "Escape");
@@ -92,7 +99,10 @@ export function Labels({ row }: Pick<RowProps, "row">): JSX.Element {
 
 export function Choices({ bench, row, position, most }: RowProps & { most: number }): JSX.Element {
   const isCurrent = position === bench.cursor;
-  const choices = isCurrent || row.suggestions ? bench.choicesOf(row).slice(0, most) : [];
+  const offered = isCurrent
+    ? bench.choicesOf(row)
+    : (row.suggestions?.filter(({ score }, index) => index === 0 || score >= 0.01) ?? []);
+  const choices: readonly Choice[] = offered.slice(0, most);
   const descriptions = new Map(
     choices.length > 0 ? bench.table.labels.map(({ name, description }) => [name, description]) : [],
   );
@@ -118,7 +128,7 @@ export function Choices({ bench, row, position, most }: RowProps & { most: numbe
             {isCurrent && <kbd>{index + 1}</kbd>}
             {disagrees && <span class="codicon codicon-warning" role="img" aria-label="The model disagrees:" />}
             <LabelName name={label} />
-            {score !== undefined && <span class="score">{percent(score, 1).replace(/\.\d%/, "%")}</span>}
+            {score !== undefined && <span class="score">{wholePercent(score)}</span>}
           </button>
         );
       })}

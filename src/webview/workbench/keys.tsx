@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { ROWS_ON_PAGE } from "../../protocol/workbench";
 import { IconButton } from "../controls";
-import { LABELS, type Bench } from "./bench";
+import { LABELS, NO_SELECTION, type Bench } from "./bench";
 
 const KEYS = [
   ["Enter", "Accept the best suggestion, or choose a label"],
@@ -20,13 +20,20 @@ const KEYS = [
   ["?", "Show or hide these keys"],
 ] as const;
 
+/** As the editor reads a shortcut, whatever the layout and Caps Lock. Empty for a key that is no letter. */
+export function letterOf({ keyCode }: KeyboardEvent): string {
+  return String.fromCharCode(keyCode).replace(/[^A-Z]/, "");
+}
+
 /** What a key does while the rows have the focus. Any other is the editor's. */
 export function actionFor(event: KeyboardEvent, bench: Bench): (() => void) | undefined {
   const { key, code, shiftKey } = event;
   const { cursor, column, row, table, set, move, ask } = bench;
   // AltGr, which types characters, comes as Ctrl with Alt.
   if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph"))
-    return key.toLowerCase() === "a" && !event.altKey && !shiftKey ? () => set({ selected: "all" }) : undefined;
+    return letterOf(event) === "A" && !event.altKey && !shiftKey
+      ? () => set({ ...NO_SELECTION, isInverted: true })
+      : undefined;
 
   // On some keyboards a digit itself needs Shift, and on others Shift makes `/` or `:` of one.
   const isCommand = ["/", ":", ".", "?", "+"].includes(key);
@@ -59,7 +66,7 @@ export function actionFor(event: KeyboardEvent, bench: Bench): (() => void) | un
     "+": () => ask({ type: "add-row" }),
     F2: bench.edit,
     " ": () => row && bench.toggleSelected(row.id),
-    Escape: () => set({ selected: new Set(), showsKeys: false }),
+    Escape: () => set({ ...NO_SELECTION, showsKeys: false }),
     "/": () => document.querySelector<HTMLInputElement>("#search")?.select(),
     ":": () => ask({ type: "go-to-row" }),
     ".": () => set({ isFocused: !bench.isFocused }),
@@ -76,7 +83,7 @@ export function actionFor(event: KeyboardEvent, bench: Bench): (() => void) | un
 
 /** In a text box, undo, redo and select all are about its text, and must not reach the editor. */
 export function keepTextKeys(event: KeyboardEvent): void {
-  if (!(event.ctrlKey || event.metaKey) || /^[azy]$/i.test(event.key)) event.stopPropagation();
+  if (!(event.ctrlKey || event.metaKey) || /[AZY]/.test(letterOf(event))) event.stopPropagation();
 }
 
 export function KeyList({ onClose }: { onClose: () => void }): JSX.Element {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { EVERY_ROW, isEveryRow } from "../../core/workbench/view";
-import type { ShownTable, WorkbenchRequest, WorkbenchState } from "../../protocol/workbench";
+import type { Asked, ShownTable, WorkbenchState } from "../../protocol/workbench";
 import { Notice } from "../controls";
 import { startPage, type PageProps } from "../host";
 import { StatusLine, SuggestionNotice, Toolbar } from "./bars";
@@ -14,7 +14,7 @@ import { LabelPanel } from "./label-panel";
 import { Picker } from "./picker";
 import "./workbench.css";
 
-type Props = PageProps<WorkbenchState, WorkbenchRequest>;
+type Props = PageProps<WorkbenchState, Asked>;
 
 function WorkbenchPage(props: Props): JSX.Element {
   const { table, notices, file } = props.state;
@@ -48,8 +48,13 @@ function Notices({ state, ask }: Props): JSX.Element {
   );
 }
 
+/** A button that kept the focus would take the next Enter. The toolbar and the label panel see to their own. */
+function returnToRows({ target }: MouseEvent): void {
+  if (target instanceof Element && target.closest("button") && !target.closest(".panel, .toolbar")) focusRows();
+}
+
 function TablePage({ state, table, ask }: Props & { table: ShownTable }): JSX.Element {
-  const bench = useBench(state, table, ask);
+  const bench = useBench(state, table, (request) => ask({ ...request, reading: table.reading }));
   const { query } = state;
   const isGrid = !bench.isFocused && table.total > 0;
   useEffect(() => {
@@ -65,11 +70,12 @@ function TablePage({ state, table, ask }: Props & { table: ShownTable }): JSX.El
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
-    action();
+    // Rows are about to move, so a key could land on another one.
+    if (state.busy === undefined || event.key === "/") action();
   }
 
   return (
-    <div class="workbench">
+    <div class="workbench" onClick={returnToRows}>
       <Toolbar bench={bench} query={query} />
       <div class="notices">
         <Notices state={state} ask={ask} />

@@ -43,7 +43,8 @@ export function matching(labels: readonly LabelEntry[], typed: string): LabelEnt
 
 export function Picker({ bench }: { bench: Bench }): JSX.Element {
   const { typed = "", row, selectedCount } = bench;
-  const [active, setActive] = useState(0);
+  // With nothing typed, a second Enter must not take the first label.
+  const [active, setActive] = useState(typed ? 0 : -1);
   const box = useRef<HTMLInputElement>(null);
   const found = matching(bench.table.labels, typed).slice(0, MOST_SHOWN);
   const isNew = typed.trim() !== "" && !bench.table.labels.some(({ name }) => name === typed.trim());
@@ -68,7 +69,7 @@ export function Picker({ bench }: { bench: Bench }): JSX.Element {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing || !(step || event.key === "Enter" || event.key === "Escape")) return;
     event.preventDefault();
-    if (step) setActive((active + step + options.length) % Math.max(1, options.length));
+    if (step) setActive((Math.max(active, -Math.max(0, step)) + step + options.length) % Math.max(1, options.length));
     else if (event.key === "Enter") choose(active, event.shiftKey);
     else close();
   }

@@ -59,6 +59,23 @@ test.each(["snappy", "zstd"])(
   },
 );
 
+test("numbers that are past the list, or are names themselves, are not given another meaning", async () => {
+  const past = await openSheet("a.csv", "text,label\na,1\nb,2\nc,?\n", { labels: ["neg", "pos"] });
+  expect(past.sheet.labels.strays).toEqual(["?", "2"]);
+  expect(() => label(past.sheet, 0, "new")).toThrow("could take their number");
+  const stars = await openSheet("a.csv", "text,label\na,0\nb,1\n", { labels: ["1", "2", "3"] });
+  label(stars.sheet, 0, "3");
+  expect([counts(stars.sheet), String(await stars.saved())]).toEqual([{ 1: 0, 2: 1, 3: 1 }, "text,label\na,2\nb,1\n"]);
+  const described = await openSheet("a.csv", "text,label\na,0\n", { label_descriptions: { spam: "Unwanted" } });
+  expect(counts(described.sheet)).toEqual({ 0: 1, spam: 0 });
+});
+
+test("a column of spans, or one with none of the listed labels, is not taken for the labels", async () => {
+  const spans = await openSheet("a.jsonl", '{"text": "Ada", "label": [[0, 3, "PER"]]}\n');
+  const other = await openSheet("a.csv", "text,channel\na,app\nb,app\n", { labels: ["x", "y"] });
+  expect([spans.sheet.labelColumn, other.sheet.labelColumn]).toEqual(["labels", "label"]);
+});
+
 test("a column can record who chose each label", async () => {
   const { sheet, saved } = await openSheet("a.csv", "text,label\na,\nb,\nc,x\n");
   label(sheet, 0, "x", "model", "by");

@@ -6,7 +6,6 @@ import { expect, test } from "vitest";
 import { addRow, deleteRows, editCell, labelRows, renameLabels } from "../../../src/core/workbench/operations";
 import { openTable } from "../../../src/platform/tables/open";
 import { readBackup, writeBackup } from "../../../src/platform/workbench/backup";
-import { Edits } from "../../../src/core/workbench/edits";
 import { folderWith } from "../../support/project";
 import { openSheet, rowsOf } from "../../support/workbench";
 
@@ -162,9 +161,9 @@ test.each([
   [
     "a label column is added",
     "a.csv",
-    'text\r\n"a"\r\nb,c\r\nd',
+    'text\r\n"a"\r\nb\r\nd',
     (sheet) => label(sheet, 0, "x"),
-    'text,label\r\n"a",x\r\nb,c\r\nd,',
+    'text,label\r\n"a",x\r\nb,\r\nd,',
   ],
   [
     "a short row is filled up",
@@ -278,9 +277,25 @@ test.each([
   expect((await saved()).toString("latin1")).toBe(after);
 });
 
+test("an edit that would change how a malformed row is read is refused", async () => {
+  const wide = await openSheet("a.csv", "text\nhello there\nwell, no\n");
+  expect(() => label(wide.sheet, 0, "x")).toThrow("line 3 has more cells than the header");
+  const stray = await openSheet("a.tsv", 'text\tlabel\n"oops\tx\nb\ty\nc\tz\n');
+  label(stray.sheet, 1, "z");
+  const before = String(await stray.saved());
+  await type(stray.sheet, 2, "text", 'a 5"');
+  await expect(stray.saved()).rejects.toThrow("Nothing was saved");
+  expect([before, readFileSync(stray.path, "utf8")]).toEqual(Array(2).fill('text\tlabel\n"oops\tx\nb\tz\nc\tz\n'));
+});
+
+test("Save As keeps a column that has no name", async () => {
+  const { saved } = await openSheet("a.csv", ",text,label\nid7,a,x\n");
+  expect(String(await saved("a.tsv"))).toBe("Unnamed: 0\ttext\tlabel\nid7\ta\tx\n");
+});
+
 test("Save As writes the format that the name asks for, and refuses to lose a malformed row", async () => {
   const { saved } = await openSheet("a.jsonl", '{"text": "a,b", "n": 1.0}\n{"text": "c", "label": ["x"]}\n');
-  expect(String(await saved("b.csv"))).toBe('text,n,label\n"a,b",1.0,\nc,,"[""x""]"\n');
+  expect(String(await saved("b.csv"))).toBe('text,n,label\n"a,b",1.0,\nc,,x\n');
   expect(JSON.parse(await saved("b.json"))).toEqual([
     { text: "a,b", n: 1 },
     { text: "c", label: ["x"] },
@@ -307,12 +322,11 @@ test.skipIf(process.platform === "win32")("saving keeps the file's mode, and fol
 test("a backup holds the edits, even after another program has rewritten the file", async () => {
   const { sheet, file, path, folder } = await openSheet("a.csv", "text,label\na,x\nb,x\n");
   label(sheet, 1, "y");
-  const backup = await writeBackup(join(folder, "backups"), file, { log: sheet.edits.log, saved: 0, diskVersion: "" });
+  const backup = await writeBackup(join(folder, "backups"), file, sheet, { saved: 0, diskVersion: "" });
   await file.snapshot.remove();
   writeFileSync(path, "something else");
   const restored = await readBackup(backup, path, join(folder, "copies"));
-  const again = await restored.file.sheet({}, new Edits());
-  for (const edit of restored.log) again.apply(edit);
+  const again = restored.sheet;
   await again.base.index(() => {});
   await restored.file.save(again, path);
   expect(readFileSync(path, "utf8")).toBe("text,label\na,x\nb,y\n");

@@ -6,6 +6,12 @@ import { test as base, expect } from "@playwright/test";
 import { root } from "../../../scripts/lib/project.mjs";
 import { createWorkspace, launchEditor } from "../launch.mjs";
 
+const THEMES = {
+  dark: ["Default Dark Modern", "vs-dark"],
+  light: ["Default Light Modern", "vs"],
+  contrast: ["Default High Contrast", "hc-black"],
+};
+
 class Editor {
   constructor(page, workspace) {
     this.page = page;
@@ -88,11 +94,9 @@ class Editor {
   async theme(name) {
     const file = join(this.workspace, ".vscode", "settings.json");
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(
-      file,
-      JSON.stringify({ "workbench.colorTheme": `Default ${name === "light" ? "Light" : "Dark"} Modern` }),
-    );
-    await expect(this.page.locator(`.monaco-workbench.${name === "light" ? "vs" : "vs-dark"}`)).toBeVisible();
+    const [theme, className] = THEMES[name];
+    writeFileSync(file, JSON.stringify({ "workbench.colorTheme": theme }));
+    await expect(this.page.locator(`.monaco-workbench.${className}`)).toBeVisible();
   }
 
   /** The README's pictures are copies of these. */
@@ -100,13 +104,15 @@ class Editor {
     return this.page.screenshot({ path: join(root, "out", "screenshots", `${name}.png`) });
   }
 
-  async screenshots(name) {
+  async screenshots(name, themes = ["light"]) {
     if (!(await this.hover.last().isVisible())) await this.page.mouse.move(20, 500);
     await this.page.waitForTimeout(500);
     await this.screenshot(name);
-    await this.theme("light");
-    await this.page.waitForTimeout(500);
-    await this.screenshot(`${name}-light`);
+    for (const theme of themes) {
+      await this.theme(theme);
+      await this.page.waitForTimeout(500);
+      await this.screenshot(`${name}-${theme}`);
+    }
     await this.theme("dark");
   }
 
@@ -121,18 +127,27 @@ class Editor {
   }
 }
 
+/** A new editor on a copy of the examples, for as long as `use` takes. */
+export async function withEditor(use, options = {}) {
+  const folders = createWorkspace();
+  const { page, close } = await launchEditor({ ...folders, ...options });
+  page.setDefaultTimeout(30_000);
+  try {
+    await expect(page.locator(".explorer-folders-view")).toContainText("requests.csv", { timeout: 120_000 });
+    const editor = new Editor(page, folders.workspace);
+    await editor.command("View: Toggle Primary Side Bar Visibility");
+    await use(editor);
+  } finally {
+    await close();
+    folders.remove();
+  }
+}
+
 export const test = base.extend({
   sharedEditor: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const folders = createWorkspace();
-      const { page, close } = await launchEditor(folders);
-      await expect(page.locator(".explorer-folders-view")).toContainText("requests.csv", { timeout: 120_000 });
-      const editor = new Editor(page, folders.workspace);
-      await editor.command("View: Toggle Primary Side Bar Visibility");
-      await use(editor);
-      await close();
-      folders.remove();
+      await withEditor(use);
     },
     { scope: "worker", timeout: 240_000 },
   ],

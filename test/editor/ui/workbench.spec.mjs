@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "./editor.mjs";
+import { root } from "../../../scripts/lib/project.mjs";
+import { expect, test, withEditor } from "./editor.mjs";
 import { entryOf, labelMergeReloadAndSave, labelsOf, openWorkbench, rowsOf, save } from "./workbench.mjs";
 
 const dialogButton = (editor, name) => editor.page.locator(".monaco-dialog-box").getByRole("button", { name });
@@ -13,11 +14,12 @@ test("suggestions are accepted by key or above a threshold, and nothing else ent
   await expect(rowsOf(editor).last().locator(".score").first()).toBeVisible({ timeout: 120_000 });
   await expect(page.locator(".tab.active.dirty")).toHaveCount(0);
   const suggested = (row, index) => rowsOf(editor).nth(row).locator(".choice .name").nth(index).textContent();
-  const [first, second] = [await suggested(0, 0), await suggested(1, 1)];
+  const first = await suggested(0, 0);
   await page.keyboard.press("Enter");
+  const second = await suggested(1, 1);
   await page.keyboard.press("2");
   await expect(labelsOf(editor, 1)).toHaveText(second);
-  await editor.screenshots("workbench");
+  await editor.screenshots("workbench", ["light", "contrast"]);
   await save(editor);
   const [header, ...lines] = original.trimEnd().split("\n");
   expect(editor.read("unlabelled.csv")).toBe(
@@ -33,6 +35,8 @@ test("suggestions are accepted by key or above a threshold, and nothing else ent
   await page.keyboard.press("Enter");
   await expect(webview.locator("footer")).toContainText(`${lines.length} of ${lines.length} rows labelled`);
   await webview.getByRole("button", { name: "Suggestions", exact: true }).click();
+  await webview.getByRole("button", { name: "Show this row in the text editor" }).click();
+  await expect(page.locator('[id="status.editor.selection"]')).toContainText("Ln 4, Col 1");
 });
 
 test("markup in a cell or a label stays text", async ({ editor }) => {
@@ -60,12 +64,13 @@ test("cells, rows and labels are edited by keyboard, in the file's own encoding"
   const press = async (...keys) => {
     for (const key of keys) await page.keyboard.press(key);
   };
-  const bytes = () => readFileSync(join(editor.workspace, "old.csv"));
+  const bytes = () => readFileSync(join(editor.workspace, "own/old.csv"));
   editor.write(
-    "old.csv",
+    "own/old.csv",
     Buffer.from("text;label\r\ncafé fermé;Refund\r\ntwo;refund\r\nthree;\r\nfour;\r\nfive;card", "latin1"),
   );
-  await openWorkbench(editor, "old.csv");
+  editor.write("own/labelwright.json", "{}");
+  await openWorkbench(editor, "own/old.csv");
   await expect(webview.locator("footer")).toContainText(/WINDOWS-1252.*Semicolon/);
   await webview.getByRole("button", { name: "Merge them…" }).click();
   await page.locator(".quick-input-list .monaco-list-row").getByText("refund", { exact: true }).click();
@@ -92,6 +97,13 @@ test("cells, rows and labels are edited by keyboard, in the file's own encoding"
   await save(editor);
   expect(bytes().toString()).toMatch(/^\uFEFFtext;label\r\ncafé[^]*neu ł";$/);
 
+  // The editor's own count of edits is now where it was at the save.
+  await press("ControlOrMeta+Z");
+  await expect(webview.locator("footer")).toContainText("WINDOWS-1252");
+  await press("Backspace");
+  await page.waitForTimeout(1000);
+  await expect(page.locator(".tab.active.dirty")).toBeVisible();
+
   await press("/");
   await page.keyboard.type("FERM");
   await expect(rowsOf(editor)).toHaveCount(1);
@@ -100,7 +112,7 @@ test("cells, rows and labels are edited by keyboard, in the file's own encoding"
   await entryOf(editor, "unused").click();
   await expect(webview.getByText("No row matches.")).toBeVisible();
   await save(editor);
-  expect(JSON.parse(editor.read("labelwright.json")).files["./old.csv"].labels).toContain("unused");
+  expect(JSON.parse(editor.read("own/labelwright.json")).files["./old.csv"].labels).toContain("unused");
 });
 
 test("a clean table follows the disk, and one with edits asks", async ({ editor }) => {
@@ -115,13 +127,49 @@ test("a clean table follows the disk, and one with edits asks", async ({ editor 
   await expect(webview.getByRole("alert")).toContainText("changed on disk");
   await expect(rowsOf(editor)).toHaveCount(2);
   await page.keyboard.press("ControlOrMeta+S");
-  await expect(dialogButton(editor, "Overwrite")).toBeVisible();
-  await dialogButton(editor, "Cancel").click();
+  await expect(page.locator(".notification-list-item-message")).toContainText("which version to keep");
   await editor.command("Notifications: Clear All Notifications");
   await webview.getByRole("button", { name: "Discard my edits and reload" }).click();
   await expect(webview.locator("tbody .main")).toHaveText(["theirs"]);
   await expect(page.locator(".tab.active.dirty")).toHaveCount(0);
 });
+
+test("Parquet is labelled by name, saved as another format, and a row is shown as the model sees it", async ({
+  editor,
+}) => {
+  const { webview, page } = editor;
+  copyFileSync(join(root, "test/fixtures/parquet/zstd.parquet"), join(editor.workspace, "hub.parquet"));
+  await openWorkbench(editor, "hub.parquet");
+  await expect(labelsOf(editor, 0)).toHaveText("card");
+  await page.keyboard.press("2");
+  await expect(page.locator(".tab.active.dirty")).toBeVisible();
+  await editor.command("File: Save As...");
+  await expect(editor.input).toHaveValue(/hub\.parquet$/);
+  await editor.input.fill(join(editor.workspace, "hub.jsonl"));
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".tab")).toHaveText([/hub\.jsonl/]);
+  await expect(webview.locator("footer")).toContainText("UTF-8");
+  await expect(labelsOf(editor, 0)).toHaveText("refund");
+  expect(editor.read("hub.jsonl")).toMatch(/^\{"text": "Where is my card\?", "label": 0,/);
+  await webview.getByRole("button", { name: "Show this row as the model sees it" }).click();
+  await expect(page.locator("iframe.webview.ready")).toHaveCount(2);
+  const tokens = page.frameLocator("iframe.webview.ready").last().frameLocator("#active-frame").locator(".tokens");
+  await expect(tokens).toContainText("'card', 'refund'. query: Where is my card?");
+});
+
+test("in an untrusted workspace, editing works and no model is offered", () =>
+  withEditor(
+    async (editor) => {
+      await openWorkbench(editor, "requests.csv");
+      await expect(editor.webview.getByRole("button", { name: "Trust this folder for suggestions" })).toBeVisible();
+      await editor.page.keyboard.press("1");
+      await save(editor);
+      expect(editor.read("requests.csv")).toContain("Lisbon tomorrow?,alarm\n");
+      await editor.command("Labelwright: Classify Intent");
+      await expect(editor.page.locator(".notification-list-item-message")).toContainText("Trust the workspace first");
+    },
+    { asksForTrust: true },
+  ));
 
 test("unsaved labels and merges outlive a reload of the window", ({ editor }) => {
   const names = [

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { describeVariants, labelSetOf, MAX_LABELS, parseLabelList, variantsOf } from "../../classify/labels";
+import { describeVariants, labelSetOf, labelsOf, MAX_LABELS, parseLabelList, variantsOf } from "../../classify/labels";
 import { located, problem, Refusal } from "../../problems";
 import { DEFAULT_MODEL } from "../../settings";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn } from "../../tables/columns";
@@ -107,11 +107,23 @@ export const intentKind: Kind<typeof schema> = {
     const queryOf = (cells: Cells): string =>
       rowFields.map(({ name }) => cellText(cells, findColumn(cells.keys(), name) ?? name)).join("\n");
     const texts = new Map(labels.map(({ name, text }) => [name, text]));
+    const isCertain =
+      labelColumn !== undefined &&
+      settings.labels === undefined &&
+      (await context.fromTable((table) => Promise.resolve(table.labelNames.has(labelColumn))));
+    const numbering = { names, isCertain };
     const column = settings.label_column;
     const target =
       column === undefined
         ? undefined
-        : { column, texts, tokenizer, budget: settings.label_max_length, source: source.valueSpan(["label_column"]) };
+        : {
+            column,
+            texts,
+            numbering,
+            tokenizer,
+            budget: settings.label_max_length,
+            source: source.valueSpan(["label_column"]),
+          };
     const named = Object.entries(modelNames(settings)).map(
       ([name, value]) => [name.replaceAll("_", " "), value] as const,
     );
@@ -135,7 +147,8 @@ export const intentKind: Kind<typeof schema> = {
         labels,
         textColumn: ownPrompt ? undefined : textColumn,
         rowOf: (query) => new Map(rowFields.map(({ name }) => [name, name === rowFields[0]?.name ? query : ""])),
-        labelColumn,
+        labelsOf: (cells) =>
+          labelColumn === undefined ? [] : labelsOf(cells.get(labelColumn) ?? null, texts, numbering),
         queryOf,
         async input(cells) {
           const input = await promptInput(prompt, cells);

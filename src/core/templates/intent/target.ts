@@ -1,4 +1,4 @@
-import { labelsOf } from "../../classify/labels";
+import { labelsOf, type Numbering } from "../../classify/labels";
 import { problem, Refusal, type Problem } from "../../problems";
 import { str } from "../../python/value";
 import type { Cells } from "../../tables/row";
@@ -17,6 +17,7 @@ export interface Target {
   readonly column: string;
   /** What is generated for each label. */
   readonly texts: ReadonlyMap<string, string>;
+  readonly numbering: Numbering;
   readonly tokenizer: Tokenizer;
   readonly budget: number;
   readonly source: Span;
@@ -26,10 +27,12 @@ export interface Target {
 export async function withTarget(input: ModelInput, cells: Cells, target: Target): Promise<ModelInput> {
   const { column, texts, tokenizer, budget, source } = target;
   const value = cells.get(columnFor(cells, column, source)) ?? "";
-  const names = labelsOf(value, texts, [...texts.keys()]);
+  const names = labelsOf(value, texts, target.numbering);
   const cell = names.find((name) => !texts.has(name)) ?? str(value);
   const golden = names.flatMap((label) => texts.get(label) ?? []);
-  const text = texts.get(cell) ?? (golden.length === names.length ? golden[0] : undefined);
+  const text =
+    (target.numbering.isCertain ? undefined : texts.get(cell)) ??
+    (golden.length === names.length ? golden[0] : undefined);
   if (text === undefined)
     throw new Refusal(
       "unknown-label",

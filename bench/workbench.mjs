@@ -1,0 +1,122 @@
+// The workbench on a 1 GB CSV beside a small one, in the packaged extension in code-server. Memory is read from /proc.
+
+import { appendFileSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { findBrowser, findCodeServer } from "../scripts/lib/editors.mjs";
+import { runNode } from "../scripts/lib/project.mjs";
+import { expect, withEditor } from "../test/editor/ui/editor.mjs";
+import { summary, timed } from "./client.mjs";
+import { shared, whole } from "./measure.mjs";
+
+const SAMPLES = 40;
+const BYTES = Number(process.env.BYTES ?? 1e9);
+const LONG = { timeout: 600_000 };
+
+runNode("scripts/package.mjs");
+Object.assign(process.env, { TEST_CODE_SERVER: findCodeServer(), TEST_BROWSER: await findBrowser() });
+
+function extensionHostMegabytes(figure) {
+  const read = (id, name) => {
+    try {
+      return readFileSync(`/proc/${id}/${name}`, "utf8");
+    } catch {
+      return "";
+    }
+  };
+  const field = (id, name) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(read(id, "status"))?.[1] ?? 0);
+  const isOurs = (id) => id === process.pid || (id > 1 && isOurs(field(id, "PPid")));
+  const host = readdirSync("/proc")
+    .map(Number)
+    .find((id) => read(id, "cmdline").includes("--type=extensionHost") && isOurs(id));
+  return field(host, figure) / 1000;
+}
+
+/** Milliseconds, as the page counts them, from a key to the frame after each of these elements' texts has changed. */
+async function afterKey(editor, key, selectors) {
+  const page = editor.webview.locator("body");
+  await page.evaluate((body, watched) => {
+    const view = body.ownerDocument.defaultView;
+    const textOf = (selector) => [...body.querySelectorAll(selector)].map(({ textContent }) => textContent).join();
+    view.measured = new Promise((pressed) =>
+      view.addEventListener("keydown", ({ timeStamp }) => pressed(timeStamp), { once: true, capture: true }),
+    );
+    view.changes = watched.map((selector) => {
+      const before = textOf(selector);
+      return new Promise((resolve) => {
+        const observer = new view.MutationObserver(() => {
+          if ([before, ""].includes(textOf(selector))) return;
+          observer.disconnect();
+          view.requestAnimationFrame(() => resolve(view.performance.now()));
+        });
+        observer.observe(body, { subtree: true, childList: true, characterData: true });
+      });
+    });
+  }, selectors);
+  await editor.page.keyboard.press(key);
+  return page.evaluate(async ({ ownerDocument: { defaultView: view } }) => {
+    const pressed = await view.measured;
+    return (await Promise.all(view.changes)).map((time) => time - pressed);
+  });
+}
+
+async function measure(editor, name) {
+  const { page, webview } = editor;
+  await editor.command("Labelwright: Open in Workbench");
+  await editor.input.fill(name);
+  await expect(page.locator(".quick-input-list .monaco-list-row").first()).toContainText(name, LONG);
+  const opened = performance.now();
+  await page.keyboard.press("Enter");
+  const since = () => whole(performance.now() - opened);
+  // Playwright's own waiting looks too seldom.
+  while (
+    (await webview
+      .locator("tbody tr")
+      .count()
+      .catch(() => 0)) === 0
+  )
+    await page.waitForTimeout(10);
+  console.log(
+    `\n${name}, ${whole(statSync(join(editor.workspace, name)).size / 1e6)} MB: first rows after ${since()} ms`,
+  );
+  await expect(webview.locator("footer")).not.toContainText("reading the file", LONG);
+  console.log(`  indexed after ${since()} ms: ${await webview.locator(".facts").textContent()}`);
+
+  await webview.locator("tbody td").first().click();
+  const [pages, shown, confirmed] = [[], [], []];
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    // The last page and the first are never among the rows that the page already has.
+    pages.push(...(await afterKey(editor, sample % 2 ? "Home" : "End", ["tbody .number"])));
+    await page.waitForTimeout(100);
+  }
+  console.log(`  a distant page: ${summary(pages)}`);
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    await page.keyboard.type("pin bl");
+    await page.waitForTimeout(100);
+    const [label, counts] = await afterKey(editor, "Enter", ["tbody .labels", ".panel .count"]);
+    shown.push(label);
+    confirmed.push(counts);
+  }
+  console.log(`  a labelling key, to the row's label: ${summary(shown)}; to the new counts: ${summary(confirmed)}`);
+
+  const search = await timed(async () => {
+    await webview.locator("#search").fill("no such words");
+    await expect(webview.getByText("No row matches.")).toBeVisible(LONG);
+  });
+  const save = await timed(async () => {
+    await page.keyboard.press("ControlOrMeta+S");
+    await expect(page.locator(".tab.active.dirty")).toHaveCount(0, LONG);
+  });
+  console.log(`  search: ${whole(search)} ms; save: ${whole(save)} ms`);
+  console.log(`  the extension host's peak memory so far, all of it: ${whole(extensionHostMegabytes("VmHWM"))} MB`);
+  await editor.reset();
+}
+
+await withEditor(async (editor) => {
+  const train = readFileSync(shared("data/intent/banking77/train.csv"), "utf8");
+  for (const name of ["first.csv", "small.csv", "large.csv"]) editor.write(name, train);
+  const rows = train.slice(train.indexOf("\n") + 1);
+  for (let bytes = train.length; bytes < BYTES; bytes += rows.length)
+    appendFileSync(join(editor.workspace, "large.csv"), rows);
+  // The first webview of a window costs the editor itself extra time.
+  for (const name of ["first.csv", "small.csv", "large.csv"]) await measure(editor, name);
+});
