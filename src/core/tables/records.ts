@@ -25,7 +25,10 @@ export async function* splitRecords(
   { format, delimiter, headerLine }: Layout,
   firstLine?: number,
 ): AsyncGenerator<RawRecord[]> {
-  if (format === "array") return yield* splitJsonArray(chunks, firstLine);
+  if (format === "array") {
+    yield* splitJsonArray(chunks, firstLine);
+    return;
+  }
   const parser = new DelimitedParser(delimiter);
   for await (const lines of splitLines(chunks, firstLine)) {
     yield format === "lines"

@@ -60,7 +60,7 @@ export async function checkReadsBack(sheet: Sheet, target: Target): Promise<void
 }
 
 /** The table must be indexed to its end. */
-export async function* savedUnits(sheet: Sheet, target: Target): AsyncGenerator<string> {
+export async function* savedUnits(sheet: Sheet, target: Target): AsyncGenerator<string, void, undefined> {
   const { base } = sheet;
   const { source, blocks, headerSpan } = base;
   const writer = await RowWriter.for(sheet, target);
