@@ -59,25 +59,31 @@ async function afterKey(editor, key, selectors) {
   });
 }
 
+/** Runs in each frame. To watch from outside would take processor time from what is measured. */
+function noteMoments() {
+  const { document, MutationObserver } = globalThis;
+  const moments = (globalThis.moments = {});
+  const observer = new MutationObserver(() => {
+    if (document.querySelector("#page")) moments.loaded ??= Date.now();
+    if (!document.querySelector("#page tbody tr")) return;
+    moments.rows = Date.now();
+    observer.disconnect();
+  });
+  if (globalThis.top !== globalThis) observer.observe(document, { subtree: true, childList: true });
+}
+
 async function measure(editor, name) {
   const { page, webview } = editor;
   await editor.command("Labelwright: Open in Workbench");
   await editor.input.fill(name);
   await expect(page.locator(".quick-input-list .monaco-list-row").first()).toContainText(name, LONG);
-  const opened = performance.now();
+  const opened = Date.now();
   await page.keyboard.press("Enter");
-  const since = () => whole(performance.now() - opened);
-  // Playwright's own waiting looks too seldom.
-  while (
-    (await webview
-      .locator("tbody tr")
-      .count()
-      .catch(() => 0)) === 0
-  )
-    await page.waitForTimeout(10);
-  console.log(
-    `\n${name}, ${whole(statSync(join(editor.workspace, name)).size / 1e6)} MB: first rows after ${since()} ms`,
-  );
+  const since = (time = Date.now()) => whole(time - opened);
+  await expect(webview.locator("tbody tr").first()).toBeVisible(LONG);
+  const { loaded, rows } = await webview.locator("body").evaluate((body) => body.ownerDocument.defaultView.moments);
+  console.log(`\n${name}, ${whole(statSync(join(editor.workspace, name)).size / 1e6)} MB`);
+  console.log(`  the editor has started the page after ${since(loaded)} ms; first rows after ${since(rows)} ms`);
   await expect(webview.locator("footer")).not.toContainText("reading the file", LONG);
   console.log(`  indexed after ${since()} ms: ${await webview.locator(".facts").textContent()}`);
 
@@ -112,6 +118,7 @@ async function measure(editor, name) {
 }
 
 await withEditor(async (editor) => {
+  await editor.page.addInitScript(noteMoments);
   const train = readFileSync(shared("data/intent/banking77/train.csv"), "utf8");
   for (const name of ["first.csv", "small.csv", "large.csv"]) editor.write(name, train);
   const rows = train.slice(train.indexOf("\n") + 1);

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { root } from "../../scripts/lib/project.mjs";
-import { InferenceProcess } from "../../src/extension/classify/inference-process";
+import { InferenceProcess } from "../../src/extension/inference-process";
 import { fixture, folderWith } from "../support/project";
 
 /** A tokenizer for the tiny checkpoints, whose vocabulary has 32 entries. */
