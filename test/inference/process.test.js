@@ -7,6 +7,10 @@ import { root } from "../../scripts/lib/project.mjs";
 import { InferenceProcess } from "../../src/extension/inference-process";
 import { fixture, folderWith } from "../support/project";
 
+/** It answers as a user does who closes the question. */
+const showInformationMessage = vi.hoisted(() => vi.fn());
+vi.mock("vscode", () => ({ window: { showInformationMessage } }));
+
 /** A tokenizer for the tiny checkpoints, whose vocabulary has 32 entries. */
 const TOKENIZER = JSON.stringify({
   model: {
@@ -17,7 +21,7 @@ const TOKENIZER = JSON.stringify({
 });
 
 function start(model, folder = folderWith()) {
-  const inference = new InferenceProcess(join(root, "dist/inference.js"), { info() {} });
+  const inference = new InferenceProcess({ asAbsolutePath: (path) => join(root, path) }, { info() {} });
   onTestFinished(() => inference.stop());
   const template = `---\nkind: intent\nmodel: ${model}\nlabels: [a, b]\n---\n{text}`;
   const job = {
@@ -31,7 +35,7 @@ function start(model, folder = folderWith()) {
   };
   async function run(onEvent = () => {}, signal = new AbortController().signal) {
     const events = [];
-    const end = await inference.run(job, signal, (event) => (events.push(event), onEvent(event)));
+    const end = await inference.run({ type: "classify", job }, signal, (event) => (events.push(event), onEvent(event)));
     return { end, events, score: events.find(({ type }) => type === "rows")?.rows[0].score };
   }
   return { inference, run };
@@ -63,13 +67,8 @@ test("a download of more than 50 MB waits for the user's answer, and a small one
   };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
 
-  const { inference, run } = start("a/b");
-  const { end, events } = await run(
-    ({ type }) => type === "download-question" && inference.send({ type: "download-answer", allowed: false }),
-  );
-  expect(events.filter(({ type }) => type === "download-question")).toEqual([
-    { type: "download-question", name: "a/b", bytes: 50_000_001 },
-  ]);
+  const { end } = await start("a/b").run();
+  expect(showInformationMessage.mock.calls.map(([question]) => question)).toEqual(["Download a/b (50 MB)?"]);
   expect([end.message, fetched]).toEqual([expect.stringContaining("declined"), ["config.json", "tokenizer.json"]]);
 });
 
