@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { labelwright } from "../support/project";
 import { line } from "../support/tags";
-import { shared } from "./shared";
+import { shared } from "./shared.mjs";
 
 const data = (path) => shared(`data/gector/${path}`);
 const linesOf = (text) =>

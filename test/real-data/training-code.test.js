@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import digests from "../fixtures/digests.json";
 import { expectPyTorchFillings } from "../support/fill";
 import { labelwright } from "../support/project";
-import { shared } from "./shared";
+import { shared } from "./shared.mjs";
 
 const valueAt = (record, path) => path.split(".").reduce((value, key) => value?.[key], record);
 
