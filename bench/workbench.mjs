@@ -2,6 +2,7 @@
 
 import { appendFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { findBrowser, findCodeServer } from "../scripts/lib/editors.mjs";
 import { runNode } from "../scripts/lib/project.mjs";
 import { expect, withEditor } from "../test/editor/ui/editor.mjs";
@@ -10,6 +11,8 @@ import { shared, whole } from "./measure.mjs";
 
 const SAMPLES = 40;
 const BYTES = Number(process.env.BYTES ?? 1e9);
+/** Playwright is kept still while a table opens, because its watching slows that by seconds. */
+const QUIET_MS = 5000;
 const LONG = { timeout: 600_000 };
 
 runNode("scripts/package.mjs");
@@ -59,17 +62,14 @@ async function afterKey(editor, key, selectors) {
   });
 }
 
-/** Runs in each frame. To watch from outside would take processor time from what is measured. */
-function noteMoments() {
-  const { document, MutationObserver } = globalThis;
-  const moments = (globalThis.moments = {});
-  const observer = new MutationObserver(() => {
-    if (document.querySelector("#page")) moments.loaded ??= Date.now();
-    if (!document.querySelector("#page tbody tr")) return;
-    moments.rows = Date.now();
-    observer.disconnect();
-  });
-  if (globalThis.top !== globalThis) observer.observe(document, { subtree: true, childList: true });
+/** From the page's own timeline: when its script was asked for, and when the table was first painted. */
+function openingOf({ ownerDocument: { defaultView: view } }) {
+  const paints = new view.PerformanceObserver(() => {});
+  paints.observe({ type: "largest-contentful-paint", buffered: true });
+  return [
+    view.performance.getEntriesByType("resource").find(({ name }) => name.endsWith("workbench.js")),
+    paints.takeRecords().find(({ element }) => element?.closest(".workbench")),
+  ].map(({ startTime }) => view.performance.timeOrigin + startTime);
 }
 
 async function measure(editor, name) {
@@ -77,15 +77,17 @@ async function measure(editor, name) {
   await editor.command("Labelwright: Open in Workbench");
   await editor.input.fill(name);
   await expect(page.locator(".quick-input-list .monaco-list-row").first()).toContainText(name, LONG);
+  await setTimeout(QUIET_MS);
   const opened = Date.now();
   await page.keyboard.press("Enter");
+  await setTimeout(QUIET_MS);
   const since = (time = Date.now()) => whole(time - opened);
   await expect(webview.locator("tbody tr").first()).toBeVisible(LONG);
-  const { loaded, rows } = await webview.locator("body").evaluate((body) => body.ownerDocument.defaultView.moments);
+  const [loaded, rows] = await webview.locator("body").evaluate(openingOf);
   console.log(`\n${name}, ${whole(statSync(join(editor.workspace, name)).size / 1e6)} MB`);
   console.log(`  the editor has started the page after ${since(loaded)} ms; first rows after ${since(rows)} ms`);
   await expect(webview.locator("footer")).not.toContainText("reading the file", LONG);
-  console.log(`  indexed after ${since()} ms: ${await webview.locator(".facts").textContent()}`);
+  console.log(`  indexed within ${since()} ms: ${await webview.locator(".facts").textContent()}`);
 
   await webview.locator("tbody td").first().click();
   const [pages, shown, confirmed] = [[], [], []];
@@ -118,7 +120,6 @@ async function measure(editor, name) {
 }
 
 await withEditor(async (editor) => {
-  await editor.page.addInitScript(noteMoments);
   const train = readFileSync(shared("data/intent/banking77/train.csv"), "utf8");
   for (const name of ["first.csv", "small.csv", "large.csv"]) editor.write(name, train);
   const rows = train.slice(train.indexOf("\n") + 1);
