@@ -2,7 +2,7 @@
 
 import { isNumeral, MAX_LABELS } from "../classify/labels";
 import { Failure } from "../problems";
-import { dumpJson, JsonError, parseJson } from "../python/json";
+import { JsonError, parseJson } from "../python/json";
 import { typeName, type Value } from "../python/value";
 import { count, number, quote } from "../text/phrases";
 import { MAX_LABEL_CELLS } from "./base-table";
@@ -95,11 +95,7 @@ function checkNewName({ isNumbered }: LabelSet, name: string): void {
 
 /** Text stands as it is. Any other JSON value is shown, and typed, as JSON. */
 export function shownText(value: Value | undefined): string {
-  return typeof value === "string"
-    ? value
-    : value == null
-      ? ""
-      : dumpJson(value, { ensureAscii: false, sortKeys: false });
+  return typeof value === "string" ? value : value == null ? "" : keyOf(value);
 }
 
 /** Undefined where the cell already reads so. */

@@ -79,9 +79,11 @@ export async function* savedUnits(sheet: Sheet, target: Target): AsyncGenerator<
   const join = (stretches: readonly Stretch[]): string =>
     stretches
       .map(({ units, gap }) => {
-        // Blank lines after a deleted row stay.
-        if (units === undefined) held += isArray ? "" : gap.replace(LINE_BREAK, "");
-        if (units === undefined) return "";
+        if (units === undefined) {
+          // Blank lines after a deleted row stay.
+          held += isArray ? "" : gap.replace(LINE_BREAK, "");
+          return "";
+        }
         const before = held;
         [held, hasRows] = [gap, true];
         return before + units;
@@ -165,11 +167,11 @@ class RowWriter {
       LINE_BREAK.exec(start.slice(base.headerSpan?.end ?? base.blocks[0]?.end ?? 0))?.[0] ??
       LINE_BREAK.exec(start)?.[0] ??
       "\n";
-    const indent =
-      /\s*$/.exec(start.slice(Math.max(0, (base.blocks[0]?.start ?? 0) - 200), base.blocks[0]?.start ?? 0))?.[0] ?? "";
+    const rowsStart = base.blocks[0]?.start ?? 0;
+    const indent = /\s*$/.exec(start.slice(Math.max(0, rowsStart - 200), rowsStart))?.[0] ?? "";
     const between =
       first && second && base.blockOf(1) === base.blocks[0]
-        ? start.slice((base.blocks[0]?.start ?? 0) + first.end, (base.blocks[0]?.start ?? 0) + second.start)
+        ? start.slice(rowsStart + first.end, rowsStart + second.start)
         : `,${indent || " "}`;
     // A file from Python's `json.dumps` has escapes in place of all other characters, and keeps to that.
     const escapesAll = /\\u[\da-f]{4}/i.test(start) && !/[^\0-\x7f]/.test(start);

@@ -115,6 +115,7 @@ export class Sheet {
       this.counted = { rows: this.base.counts.rows, counts: this.countLabelCells() };
       this.labelSet = undefined;
     }
+    if (this.labelSet) return this.labelSet;
     const { declared, numbering } = this.settings;
     const column = {
       isJson: this.base.layout.format !== "delimited",
@@ -122,7 +123,7 @@ export class Sheet {
       listed: declared,
       numbering,
     };
-    return (this.labelSet ??= new LabelSet(this.counted.counts, this.edits.declared ?? declared, column));
+    return (this.labelSet = new LabelSet(this.counted.counts, this.edits.declared ?? declared, column));
   }
 
   /** A value of the file's stays, with 0, when its last row gets another. */
