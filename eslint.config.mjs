@@ -21,7 +21,7 @@ const HOMES = {
   "vscode|vscode-languageclient.*": ["extension"],
   "vscode-languageserver.*": ["server"],
   tokenizers: ["platform"],
-  "onnxruntime-.*": ["inference"],
+  "onnxruntime-.*|@huggingface\\x2ftransformers": ["inference"],
 };
 
 function importRule(layer, allowed) {

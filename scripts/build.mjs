@@ -8,6 +8,7 @@ import { writeEnglishVerbs } from "./lib/english-verbs.mjs";
 import { root } from "./lib/project.mjs";
 
 const dist = join(root, "dist");
+const TRANSFORMERS = "@huggingface/transformers";
 const require = createRequire(import.meta.url);
 
 /** @type {import("esbuild").BuildOptions} */
@@ -27,7 +28,7 @@ const forNode = {
   target: "node20",
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  external: ["vscode", "tokenizers", "onnxruntime-node"],
+  external: ["vscode", "tokenizers", "onnxruntime-node", "onnxruntime-common", TRANSFORMERS],
   // `import()` of an addon becomes `require`, which works in the extension host too.
   supported: { "dynamic-import": false },
 };
@@ -49,6 +50,20 @@ function copyPackage(name, wanted) {
   }
 }
 
+/** Apart, so that only a run with an ONNX model loads it, and without the image library that it insists on. */
+async function bundleTransformers() {
+  const folder = join(dist, "node_modules", TRANSFORMERS);
+  await build({
+    ...forNode,
+    sourcemap: false,
+    logLevel: "error",
+    entryPoints: [require.resolve(TRANSFORMERS)],
+    alias: { sharp: "./scripts/lib/no-images.cjs" },
+    outfile: join(folder, "index.js"),
+  });
+  copyFileSync(join(root, "node_modules", TRANSFORMERS, "LICENSE"), join(folder, "LICENSE"));
+}
+
 async function writeSettingsSchema() {
   const outfile = join(root, "out", "settings-schema.cjs");
   const contents = `import { toJSONSchema } from "zod/mini";
@@ -62,6 +77,7 @@ async function writeSettingsSchema() {
 rmSync(join(dist, "webview"), { recursive: true, force: true });
 writeEnglishVerbs();
 await Promise.all([
+  bundleTransformers(),
   build({
     ...forNode,
     entryPoints: ["extension", "server", "inference", "cli"].map((out) => ({ in: `src/${out}/main.ts`, out })),
@@ -79,6 +95,7 @@ await Promise.all([
   }),
 ]);
 await writeSettingsSchema();
+copyFileSync(join(root, "src", "inference", "onnx", "lane.cjs"), join(dist, "lane.cjs"));
 
 const { platform, arch } = process;
 copyPackage("tokenizers", new RegExp(`^index\\.js$|\\.${platform}-${arch}(-\\w+)?\\.node$`));

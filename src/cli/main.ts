@@ -8,6 +8,8 @@ import { addCheck } from "./check/command";
 import { addClassify } from "./classify";
 import { addConvert } from "./convert";
 import { addDecode } from "./decode";
+import { addDoctor } from "./doctor";
+import { addEvaluate } from "./evaluate";
 import { addFill } from "./fill";
 import { addRender } from "./render";
 import { addStats } from "./stats";
@@ -34,6 +36,8 @@ for (const addCommand of [
   addDecode,
   addFill,
   addClassify,
+  addEvaluate,
+  addDoctor,
 ])
   addCommand(program);
 

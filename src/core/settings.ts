@@ -7,6 +7,7 @@ import { MAX_BUDGET } from "./tokens/sequence";
 export const SETTINGS_FILE = "labelwright.json";
 export const DEFAULT_TOKENIZER = "FacebookAI/roberta-base";
 export const DEFAULT_MODEL = "google/flan-t5-small";
+export const DEFAULT_ENCODERS = ["sentence-transformers/all-mpnet-base-v2", "intfloat/e5-small-v2"];
 export const DEFAULT_MAX_LENGTH = 128;
 
 export const MAX_HEADER_LINE = 100;
@@ -33,6 +34,7 @@ function optional<Schema extends z.ZodMiniType>(schema: Schema, description: str
 
 const name = (): z.ZodMiniString<string> => z.string({ error: "must be text" }).check(z.minLength(1, "is empty"));
 const headerError = `must be a whole number from 0 to ${MAX_HEADER_LINE}`;
+const shareError = "must be a number from 0 to 1";
 const lengthError = `must be a whole number from 1 to ${MAX_BUDGET}`;
 
 const severity = z.optional(
@@ -63,7 +65,22 @@ const fileSettings = z.strictObject({
     "Your own tags: a list, or an object that says what each does.",
   ),
   rules: optional(rules, "Another severity for a problem code, or off."),
-  model: optional(name(), "The T5 checkpoint that classifies: a Hugging Face name or a folder."),
+  engine: optional(
+    z.enum(["auto", "generate", "embed"], {
+      error: "must be auto, generate or embed. A server is chosen with --engine, or in the editor's own settings",
+    }),
+    "How to classify. auto goes by the model, and embeds where none is named.",
+  ),
+  model: optional(name(), "The T5 checkpoint or chat model that classifies: a Hugging Face name or a folder."),
+  encoder: optional(
+    z.union([name(), z.array(name()).check(z.minLength(1))], { error: "must be a name or a list of names" }),
+    "The sentence encoder, or several to combine, for the engine embed and for shortlists.",
+  ),
+  examples: optional(name(), "A table of labelled rows to learn from."),
+  threshold: optional(
+    z.number({ error: shareError }).check(z.gte(0, shareError), z.lte(1, shareError)),
+    "A row whose best label is less likely than this, from 0 to 1, gets none.",
+  ),
   labels: optional(
     z.union([name(), z.array(name())], { error: "must be a list of names or a file name" }),
     "The labels to choose from, or a file that holds them as a JSON array or one a line.",

@@ -1,6 +1,5 @@
 import { fork, type ChildProcess } from "node:child_process";
 import * as vscode from "vscode";
-import type { Decoding } from "../core/classify/scoring";
 import { megabytes } from "../core/text/phrases";
 import type {
   DeviceChoice,
@@ -17,10 +16,6 @@ export type DownloadProgress = Extract<DownloadEvent, { type: "download-progress
 
 export function chosenDevice(): DeviceChoice {
   return vscode.workspace.getConfiguration("labelwright").get<DeviceChoice>("device", "auto");
-}
-
-export function chosenDecoding(): Decoding {
-  return vscode.workspace.getConfiguration("labelwright").get<Decoding>("decode", "exact");
 }
 
 const IDLE_MS = 120_000;

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import { COMMANDS } from "../protocol/server";
 import { Classifications } from "./classify/commands";
+import { setServerKey } from "./classify/server";
 import { attempt, command, type Target } from "./commands";
+import { doctor } from "./doctor";
 import { isOurs, LanguageServer } from "./language-server";
 import { PreviewPanel } from "./preview-panel";
 import { selectTokenizer } from "./select-tokenizer";
@@ -41,6 +43,9 @@ export function activate(context: vscode.ExtensionContext): void {
     command(COMMANDS.reload, () => server.reload()),
     command("labelwright.classifyIntent", () => classifications.classifyIntent()),
     command(COMMANDS.classifyDataset, (target: Target) => classifications.classifyDataset(target)),
+    command("labelwright.evaluate", (target: Target) => classifications.evaluate(target)),
+    command("labelwright.setServerKey", () => setServerKey(context), { needsTrust: false }),
+    ...doctor(context, log),
   );
   vscode.workspace.textDocuments.forEach(startServerFor);
 }

@@ -1,11 +1,10 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import { ENCODERS, TOKENIZERS } from "../core/models";
+import { ENCODERS, GENERATORS, TOKENIZERS } from "../core/models";
 import { DEFAULT_MAX_LENGTH } from "../core/settings";
 import { tokenizerEdit } from "../core/templates/edit";
 import { MAX_BUDGET } from "../core/tokens/sequence";
 import { LANGUAGES, type TokenizerStatus } from "../protocol/server";
-import { MODELS } from "./classify/choices";
 import { isIntentTemplate } from "./classify/commands";
 import { askForNumber, documentFor, type Target } from "./commands";
 import type { LanguageServer } from "./language-server";
@@ -28,7 +27,7 @@ export async function selectTokenizer(server: LanguageServer, target: Target): P
 /** This and `forTagFile` say whether anything was chosen. Choosing the same tokenizer again reloads it. */
 async function forTemplate(document: vscode.TextDocument, status: TokenizerStatus): Promise<boolean> {
   const choices = modelChoices(
-    isIntentTemplate(document) ? MODELS : TOKENIZERS,
+    isIntentTemplate(document) ? GENERATORS : TOKENIZERS,
     status.name,
     dirname(pathOf(document.uri) ?? "."),
   );

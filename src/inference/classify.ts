@@ -1,95 +1,74 @@
-import { dirname } from "node:path";
 import { predict, type ClassifiedRow } from "../core/classify/prediction";
 import { columnsOf } from "../core/tables/columns";
-import type { Cells, Row } from "../core/tables/row";
-import { processRow } from "../core/templates/compile";
-import { openModelFiles } from "../platform/hub/model-files";
+import type { Row } from "../core/tables/row";
 import type { ClassifyJob } from "../protocol/inference";
+import { planFor } from "./engines/choose";
+import type { Engine } from "./engines/engine";
+import { queryIn } from "./examples";
 import type { JobContext } from "./job";
 import { prepareJob, type PreparedJob } from "./prepare";
-import { loadT5, type LabelScorer } from "./t5/model";
 
-/** A batch is one call that nothing can interrupt, so its size is also how long a cancellation can take. */
-const BATCH_TOKENS = { cpu: 768, gpu: 8192 };
-/** Rows are sorted by length within this many batches, which saves most padding and still keeps results flowing. */
-const BATCHES_IN_WINDOW = 4;
-
-type Described = Pick<ClassifiedRow, "row" | "query" | "given" | "warnings">;
-type Pending = Described & ({ readonly ids: readonly number[] } | { readonly error: string });
+/** The first rows come in smaller lots, so that there is something to see at once. */
+const FIRST_ROWS = 48;
+const MOST_CHARACTERS_AT_ONCE = 2e6;
 
 /** Emits every row's result, in the table's order. */
-export async function runClassifyJob(job: ClassifyJob, context: JobContext): Promise<void> {
-  const { downloads, signal } = context;
-  const prepared = await prepareJob(job, downloads, (message) => void context.emit({ type: "note", message }));
-  const { task, table } = prepared;
+export async function runClassifyJob(asked: ClassifyJob, context: JobContext): Promise<void> {
+  const prepared = await prepareJob(asked, context);
+  const { job, subject, table } = prepared;
   const total = await table.count();
+  const plan = await planFor(prepared, context);
+  const threshold = job.threshold ?? prepared.settings.threshold;
   await context.emit({
     type: "loading",
-    model: task.model,
-    labels: task.labels.map(({ name }) => name),
-    textColumn: task.textColumn,
+    engine: plan.engine,
+    model: plan.model,
+    labels: subject.labels,
+    threshold,
+    examples: prepared.examples.length,
+    examplesFile: prepared.examplesPath,
+    table: prepared.tablePath,
+    textColumn: subject.textColumn,
     columns: columnsOf(await table.sample()),
   });
-  const model = await context.loadModel(
-    loadT5,
-    await openModelFiles(task.model, dirname(job.file), downloads),
-    job.device,
-  );
-  const scorer = model.scorerFor(task.labels);
-  await context.emit({ type: "started", device: model.device, total });
-
-  const batchTokens = BATCH_TOKENS[model.device.name === "cpu" ? "cpu" : "gpu"];
-  const cost = (ids: readonly number[]): number => ids.length + scorer.decoderLength;
-
-  async function classifyWindow(window: readonly Pending[]): Promise<void> {
-    const results = new Map<Pending, ClassifiedRow>();
-    const waiting = window.filter((row) => "ids" in row).sort((a, b) => b.ids.length - a.ids.length);
-    while (waiting[0]) {
-      signal.throwIfAborted();
-      const batch = waiting.splice(0, Math.max(1, Math.floor(batchTokens / cost(waiting[0].ids))));
-      const scores = await scorer.score(batch.map(({ ids }) => ids));
-      batch.forEach((pending, index) => {
-        const { row, query, given, warnings } = pending;
-        const own = scores[index];
-        if (own)
-          results.set(pending, { row, query, given, warnings, ...predict(task.labels, own, job.decode, job.top) });
-      });
+  const engine = await plan.start();
+  try {
+    await context.emit({ type: "started", device: engine.device, total });
+    let [window, characters, size]: [Row[], number, number] = [[], 0, Math.min(FIRST_ROWS, engine.rowsAtOnce)];
+    const flush = async (): Promise<void> => {
+      await context.emit({ type: "rows", rows: await classifyRows(window, engine, prepared, threshold) });
+      [window, characters, size] = [[], 0, Math.min(4 * size, engine.rowsAtOnce)];
+    };
+    for await (const row of table.rows()) {
+      context.signal.throwIfAborted();
+      window.push(row);
+      for (const value of "cells" in row ? row.cells.values() : [])
+        if (typeof value === "string") characters += value.length;
+      if (window.length >= size || characters > MOST_CHARACTERS_AT_ONCE) await flush();
     }
-    await context.emit({
-      type: "rows",
-      rows: window.flatMap((row) => ("error" in row ? row : (results.get(row) ?? []))),
-    });
+    if (window.length > 0) await flush();
+  } finally {
+    await engine.close?.();
   }
-
-  const readRow = rowReader(prepared, scorer);
-  let window: Pending[] = [];
-  let windowTokens = 0;
-  for await (const row of table.rows()) {
-    signal.throwIfAborted();
-    const pending = await readRow(row);
-    window.push(pending);
-    windowTokens += "ids" in pending ? cost(pending.ids) : 1;
-    if (windowTokens < batchTokens * BATCHES_IN_WINDOW) continue;
-    await classifyWindow(window);
-    [window, windowTokens] = [[], 0];
-  }
-  await classifyWindow(window);
 }
 
-function rowReader({ template, task }: PreparedJob, scorer: LabelScorer): (row: Row) => Promise<Pending> {
-  return async (row) => {
-    const { sequences, problems } = await processRow(template, row, task.input);
-    const cells: Cells = "cells" in row ? row.cells : new Map();
-    const described: Described = {
-      row: row.number,
-      query: task.queryOf(cells),
-      given: task.labelsOf(cells),
-      warnings: problems.filter(({ severity }) => severity === "warning").map(({ message }) => message),
-    };
-    const error = problems.find(({ severity }) => severity === "error");
-    if (error) return { ...described, error: error.message };
-    const ids = sequences[0]?.tokens.filter(({ origin }) => origin.kind !== "padding").map(({ id }) => id) ?? [];
-    const fault = scorer.fault(ids);
-    return fault ? { ...described, error: `The model cannot take this row: ${fault}` } : { ...described, ids };
-  };
+async function classifyRows(
+  rows: readonly Row[],
+  engine: Engine,
+  { job, subject, leavesOut }: PreparedJob,
+  threshold: number | undefined,
+): Promise<ClassifiedRow[]> {
+  const read = rows.map((row) => ({ row, query: queryIn(row, subject) }));
+  const answers = await engine.answer(
+    read.flatMap(({ query }) => ("error" in query ? [] : { ...query, isExample: leavesOut })),
+  );
+  let next = 0;
+  return read.map(({ row, query }): ClassifiedRow => {
+    const described = { row: row.number, given: "cells" in row ? subject.labelsOf(row.cells) : [] };
+    if ("error" in query) return { ...described, query: "", warnings: [], error: query.error };
+    const answer = answers[next++] ?? { error: "The engine gave no answer." };
+    const outcome =
+      "error" in answer ? { error: answer.error } : predict(subject.labels, answer, { ...job, threshold });
+    return { ...described, query: query.text, warnings: answer.warnings ?? [], ...outcome };
+  });
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { Failure } from "../core/problems";
-import type { Device, DeviceChoice, DeviceInUse } from "../protocol/inference";
+import type { Device, DeviceChoice, DeviceInUse, Precision } from "../protocol/inference";
+import type { Placement } from "./job";
 import type { Feeds, Session } from "./onnx/session";
 
 /** How far a GPU's logit may be from the CPU's. CUDA multiplies in TF32 by default, which costs about a tenth of it. */
@@ -14,7 +15,7 @@ export interface Placed {
 /** The GPU providers worth trying on this machine, best first. */
 export function gpuCandidates(): Device[] {
   if (process.platform === "win32") return ["dml", "webgpu"];
-  if (process.platform === "darwin") return ["webgpu"];
+  if (process.platform === "darwin") return ["webgpu", "coreml"];
   // Without a device node, any Vulkan driver that answers is a software one. /dev/dxg is the GPU under WSL.
   const hasNvidia = existsSync("/dev/nvidiactl") || existsSync("/dev/dxg");
   const canRender = existsSync("/dev/dri") && readdirSync("/dev/dri").some((name) => name.startsWith("renderD"));
@@ -64,4 +65,33 @@ async function timed(session: Session, feeds: Feeds): Promise<{ output: Float32A
   const start = performance.now();
   const output = await session.run(feeds);
   return { output, milliseconds: performance.now() - start };
+}
+
+/**
+ * Devices are compared in fp32, since they must agree closely. `onCpu` is what the precision `auto` means there; on a
+ * GPU it is fp32. Only the CPU has int8.
+ */
+export async function placeAtPrecision(
+  { device: choice, precision: wanted = "auto" }: Placement,
+  open: (device: Device, precision: Precision) => Promise<Session>,
+  probe: Feeds,
+  onCpu: Precision,
+): Promise<Placed & { readonly precision: Precision }> {
+  if (wanted === "int8" && choice !== "auto" && choice !== "cpu")
+    throw new Failure(`The precision int8 is for the CPU. On ${choice}, use fp32 or fp16.`);
+  const precisionOn = (device: Device): Precision => (wanted !== "auto" ? wanted : device === "cpu" ? onCpu : "fp32");
+  const candidates = wanted === "int8" ? [] : gpuCandidates();
+  const compares = choice === "auto" && candidates.length > 0;
+  const placed = await placeModel(
+    choice,
+    (name) => open(name, compares ? "fp32" : precisionOn(name)),
+    probe,
+    candidates,
+  );
+  const { name } = placed.device;
+  const precision = precisionOn(name);
+  if (wanted === "int8") return { ...placed, precision, device: { name, reason: "Only the CPU runs int8." } };
+  if (!compares || precision === "fp32") return { ...placed, precision };
+  await placed.session.release();
+  return { session: await open(name, precision), device: placed.device, precision };
 }

@@ -5,20 +5,20 @@ import type { Row } from "../core/tables/row";
 import { fromTable, processRow, type Template } from "../core/templates/compile";
 import { number } from "../core/text/phrases";
 import { refusalOf } from "../core/tokens/model-input";
+import type { Notify } from "../platform/files";
 import { openModelFiles } from "../platform/hub/model-files";
+import { templateHost } from "../platform/template-host";
 import type { FillJob } from "../protocol/inference";
 import { loadBert, type MaskModel } from "./bert/model";
 import type { JobContext } from "./job";
-import { compileJob } from "./prepare";
+import { compileJob } from "./compile";
 
 /** Emits the fillings of the job's row, or of every row in order. */
 export async function runFillJob(job: FillJob, context: JobContext): Promise<void> {
   const { downloads, signal } = context;
-  const { template, host } = await compileJob(
-    job,
-    downloads,
-    (message) => void context.emit({ type: "note", message }),
-  );
+  const notify: Notify = (message) => void context.emit({ type: "note", message });
+  const host = templateHost(dirname(job.file), downloads, notify);
+  const template = await compileJob(job, host, notify);
   const task = template.recipe?.maskTask;
   if (!task)
     throw new Failure("There is no mask to fill: this needs a template of kind cloze with a `{'mask'}` block.");
@@ -27,11 +27,7 @@ export async function runFillJob(job: FillJob, context: JobContext): Promise<voi
   if (job.row !== undefined && !only) throw new Failure(`${table.name} has no row ${number(job.row)}.`);
   const total = only ? 1 : await table.count();
 
-  const model = await context.loadModel(
-    loadBert,
-    await openModelFiles(task.model, dirname(job.file), downloads),
-    job.device,
-  );
+  const model = await context.loadModel(loadBert, await openModelFiles(task.model, dirname(job.file), downloads), job);
   await context.emit({ type: "started", device: model.device, total });
   for await (const row of only ? [only] : table.rows()) {
     signal.throwIfAborted();

@@ -1,7 +1,14 @@
 // What every job is given by the process that runs it.
 
 import type { Downloads, ModelFiles } from "../platform/hub/model-files";
-import type { DeviceChoice, DeviceInUse, JobEvent } from "../protocol/inference";
+import type { DeviceChoice, DeviceInUse, JobEvent, PrecisionChoice } from "../protocol/inference";
+
+export interface Placement {
+  readonly device: DeviceChoice;
+  readonly precision?: PrecisionChoice;
+  /** Whether the job is long enough to be worth a slower start. */
+  readonly expectsMany?: boolean;
+}
 
 export interface LoadedModel {
   readonly device: DeviceInUse;
@@ -9,12 +16,12 @@ export interface LoadedModel {
   release(): Promise<void>;
 }
 
-export type Loader<Model extends LoadedModel> = (files: ModelFiles, device: DeviceChoice) => Promise<Model>;
+export type Loader<Model extends LoadedModel> = (files: ModelFiles, placement: Placement) => Promise<Model>;
 
 export interface JobContext {
   readonly downloads: Downloads;
   readonly signal: AbortSignal;
   /** The caller owns the model, and may keep it for the next job. */
-  loadModel<Model extends LoadedModel>(load: Loader<Model>, files: ModelFiles, device: DeviceChoice): Promise<Model>;
+  loadModel<Model extends LoadedModel>(load: Loader<Model>, files: ModelFiles, placement: Placement): Promise<Model>;
   emit(event: JobEvent): void | Promise<void>;
 }

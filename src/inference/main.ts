@@ -3,38 +3,46 @@
 import { messageOf } from "../core/problems";
 import { versionOf } from "../platform/files";
 import { LARGE_DOWNLOAD_BYTES, type Downloads, type ModelFiles } from "../platform/hub/model-files";
-import type { DeviceChoice, FromInference, JobEnd, Order, ToInference } from "../protocol/inference";
+import type { FromInference, JobEnd, Order, ToInference } from "../protocol/inference";
 import { runClassifyJob } from "./classify";
+import { describeState, diagnose } from "./doctor";
 import { runFillJob } from "./fill";
-import type { LoadedModel, Loader } from "./job";
-import { JobRefused } from "./prepare";
+import type { LoadedModel, Loader, Placement } from "./job";
+import { JobRefused } from "./compile";
 
 const PROGRESS_INTERVAL_MS = 200;
 
 let running: AbortController | undefined;
 let answerDownload: ((allowed: boolean) => void) | undefined;
-let loaded: { key: string; load: Loader<LoadedModel>; model: LoadedModel } | undefined;
+const loaded = new Map<string, { version: string; load: Loader<LoadedModel>; model: LoadedModel }>();
+const inUse = new Set<string>();
 
 function emit(message: FromInference): Promise<void> {
   return new Promise((resolve) => process.send?.(message, () => resolve()));
 }
 
-/** Keeps the latest model, until it is saved again or another is asked for. */
+/** Keeps a model until it is saved again, or a job has done without it. */
 async function loadModel<Model extends LoadedModel>(
   load: Loader<Model>,
   files: ModelFiles,
-  device: DeviceChoice,
+  placement: Placement,
 ): Promise<Model> {
   const config = (await files.fetch(["config.json"])).get("config.json") ?? files.name;
-  const keyOf = async ({ weightFiles }: LoadedModel): Promise<string> =>
-    [device, config, ...(await Promise.all([config, ...weightFiles].map(versionOf)))].join();
-  if (loaded?.load !== load || loaded.key !== (await keyOf(loaded.model))) {
-    await loaded?.model.release();
-    loaded = undefined;
-    const model = await load(files, device);
-    loaded = { key: await keyOf(model), load, model };
-  }
-  return loaded.model as Model;
+  const key = JSON.stringify([config, placement.device, placement.precision]);
+  const versionOfAll = async ({ weightFiles }: LoadedModel): Promise<string> =>
+    (await Promise.all([config, ...weightFiles].map(versionOf))).join();
+  inUse.add(key);
+  const kept = loaded.get(key);
+  if (kept?.load === load && kept.version === (await versionOfAll(kept.model))) return kept.model as Model;
+  await release(key);
+  const model = await load(files, placement);
+  loaded.set(key, { version: await versionOfAll(model), load, model });
+  return model;
+}
+
+async function release(key: string): Promise<void> {
+  await loaded.get(key)?.model.release();
+  loaded.delete(key);
 }
 
 function downloadsFor(signal: AbortSignal): Downloads {
@@ -63,7 +71,11 @@ async function run(order: Order): Promise<JobEnd> {
   const { signal } = (running = new AbortController());
   try {
     const context = { downloads: downloadsFor(signal), signal, loadModel, emit };
-    await (order.type === "fill" ? runFillJob(order.job, context) : runClassifyJob(order.job, context));
+    inUse.clear();
+    if (order.type === "doctor")
+      await emit({ type: "diagnosed", report: describeState(await diagnose(order.job.device)) });
+    else await (order.type === "fill" ? runFillJob(order.job, context) : runClassifyJob(order.job, context));
+    for (const key of loaded.keys()) if (!inUse.has(key)) await release(key);
     return { type: "finished" };
   } catch (error) {
     if (signal.aborted) return { type: "cancelled" };

@@ -1,90 +1,126 @@
+// Everything about a classification but its model, so that one which cannot work is refused before a large download.
+
+import { realpath } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { ClassificationTask } from "../core/classify/task";
-import { describeProblem, Failure, type Problem, type ProblemCode } from "../core/problems";
+import type { Subject } from "../core/classify/subject";
+import { Failure } from "../core/problems";
+import type { FileSettings } from "../core/settings";
 import { columnsOf } from "../core/tables/columns";
 import { findColumn, noSuchColumn, type Row } from "../core/tables/row";
 import { Table } from "../core/tables/table";
-import { compileTemplate, type Template, type TemplateHost } from "../core/templates/compile";
+import { compileTemplate, type TemplateHost, type Values } from "../core/templates/compile";
 import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
 import { quote } from "../core/text/phrases";
-import type { Notify } from "../platform/files";
-import type { Downloads } from "../platform/hub/model-files";
+import { resolvePath, STANDARD_INPUT, type Notify } from "../platform/files";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
-import type { ClassifyJob, Job } from "../protocol/inference";
-
-/** These do not bear on a prediction. */
-const OF_TRAINING: ReadonlySet<ProblemCode> = new Set(["label-cut", "pad-is-end-token"]);
-
-/** A job that its template, labels or columns rule out. */
-export class JobRefused extends Failure {
-  constructor(
-    message: string,
-    readonly code: ProblemCode,
-  ) {
-    super(message);
-  }
-}
+import type { ClassifyJob } from "../protocol/inference";
+import { compileJob } from "./compile";
+import { keptText, openExamples, readExamples, type Example } from "./examples";
+import type { JobContext } from "./job";
 
 export interface PreparedJob {
-  readonly template: Template;
-  readonly task: ClassificationTask;
+  /** With the label set among its overrides, where the examples gave it. */
+  readonly job: ClassifyJob;
+  readonly settings: FileSettings;
+  readonly host: TemplateHost;
+  /** Says each thing once. */
+  readonly notify: Notify;
+  readonly subject: Subject;
+  readonly descriptions: ReadonlyMap<string, string>;
   readonly table: Table;
+  readonly tablePath?: string;
+  readonly examples: readonly Example[];
+  readonly examplesPath?: string;
+  /** Whether the examples are the very rows to classify, so that none may be told its own label. */
+  readonly leavesOut: boolean;
 }
 
-/** Refuses a template that has errors, and tells of its warnings. */
-export async function compileJob(
-  job: Job,
-  downloads: Downloads,
-  notify: Notify,
-): Promise<{ template: Template; host: TemplateHost }> {
-  const host = templateHost(dirname(job.file), downloads, notify);
-  const template = await compileTemplate(job.template ?? PUBLISHED_PROMPT, host, {
-    // A label column that is asked for gives the label set, whatever `labelwright.json` lists.
-    defaults: {
-      ...templateDefaults(await settingsFor(job.file)),
-      ...(job.overrides.label_column && { labels: undefined }),
-    },
-    overrides: job.overrides,
-  });
-  const describe = (found: Problem): string =>
-    job.template === undefined ? found.message : describeProblem(job.file, job.template, found);
-  const errors = template.problems.filter(({ severity }) => severity === "error");
-  if (errors[0]) throw new JobRefused(errors.slice(0, 10).map(describe).join("\n"), errors[0].code);
-  for (const found of template.problems)
-    if (found.severity === "warning" && !OF_TRAINING.has(found.code)) notify(describe(found));
-  return { template, host };
-}
+export async function prepareJob(asked: ClassifyJob, context: JobContext): Promise<PreparedJob> {
+  const said = new Set<string>();
+  const notify: Notify = (message) => {
+    if (!said.has(message)) void context.emit({ type: "note", message });
+    said.add(message);
+  };
+  const folder = dirname(asked.file);
+  const host = templateHost(folder, context.downloads, notify);
+  const settings = await settingsFor(asked.file);
+  const source = asked.examples ?? settings.examples;
+  // Examples that are handed over come on top of the settings' table, unless they are that table's, as edited.
+  const besides = source && settings.examples !== asked.file ? settings.examples : undefined;
+  const examplesPath = typeof source === "string" ? source : besides;
+  const named = examplesPath === undefined ? {} : await namedBy(asked, settings, host);
+  const exampleTable = examplesPath === undefined ? undefined : await openExamples(asked, examplesPath, host, named);
+  const labels = named.labels === undefined ? exampleTable?.subject.labels : undefined;
+  const job = labels ? { ...asked, overrides: { ...asked.overrides, labels } } : asked;
 
-/** Everything but the model, so that a job which cannot work is refused before a large download. */
-export async function prepareJob(job: ClassifyJob, downloads: Downloads, notify: Notify): Promise<PreparedJob> {
-  const { template, host } = await compileJob(job, downloads, notify);
-  const labelColumn = job.overrides.label_column?.toString();
-  const task = template.recipe?.task;
-  if (!task)
+  const template = await compileJob(job, host, notify, { subjectOnly: true });
+  const { subject } = template;
+  if (!subject)
     throw new Failure(`${job.file} is a template of kind ${template.settings?.kind}; only kind intent classifies.`);
-  if (task.labels.length === 1)
-    notify(`There is one label, ${quote(task.labels[0]?.name ?? "")}, so every row gets it.`);
-  if (job.queries) return { template, task, table: tableOf(job.queries, task) };
-  const data = template.settings?.data;
+  if (subject.labels.length === 1)
+    notify(`There is one label, ${quote(subject.labels[0] ?? "")}, so every row gets it.`);
+  const data = job.queries ? undefined : template.settings?.data;
+  const table = job.queries
+    ? tableOf(job.queries, subject)
+    : await openData(job, data, subject, host, notify, !!exampleTable);
+  const tablePath = data === undefined || data === STANDARD_INPUT ? undefined : resolvePath(folder, data);
+
+  const real = (path: string): Promise<string> => realpath(path).catch(() => path);
+  const isOwn = !!tablePath && !!examplesPath && (await real(tablePath)) === (await real(examplesPath));
+  const known = new Set(subject.labels);
+  const handed = (typeof source === "object" ? source : []).flatMap(({ text, labels: given }): Example[] => {
+    const own = given.filter((label) => known.has(label));
+    return own.length > 0 && text.trim() ? [{ text: keptText(text), labels: own }] : [];
+  });
+  return {
+    ...{ job, settings, host, notify, subject, table, tablePath, examplesPath },
+    descriptions: new Map(Object.entries(job.descriptions ?? settings.label_descriptions ?? {})),
+    examples: [
+      ...(exampleTable ? await readExamples(exampleTable, subject.labels, notify, context.signal) : []),
+      ...handed,
+    ],
+    leavesOut: isOwn || typeof source === "object" || (source === STANDARD_INPUT && data === STANDARD_INPUT),
+  };
+}
+
+/** The labels and columns that the job's flags, template or settings name outright. */
+async function namedBy(job: ClassifyJob, settings: FileSettings, host: TemplateHost): Promise<Values> {
+  const template = await compileTemplate(job.template ?? PUBLISHED_PROMPT, host, {
+    defaults: { ...templateDefaults(settings), ...(job.overrides.label_column && { labels: undefined }) },
+    overrides: { ...job.overrides, data: undefined },
+    subjectOnly: true,
+  });
+  return (template.settings ?? {}) as Values;
+}
+
+async function openData(
+  job: ClassifyJob,
+  data: string | undefined,
+  { labelColumn, textColumn = "" }: Subject,
+  host: TemplateHost,
+  notify: Notify,
+  hasExamples: boolean,
+): Promise<Table> {
   if (data === undefined) throw new Failure(`${job.file} names no table: add \`data\`, or give --data.`);
   const table = await host.table(data);
   const columns = columnsOf(await table.sample());
-  if (labelColumn && columns.length > 0 && !findColumn(columns, labelColumn))
-    throw new Failure(noSuchColumn(columns, labelColumn));
-  if (/\S+ \S+ \S+/.test(task.textColumn ?? "") && job.overrides.text_column === undefined) {
-    notify(
-      `The first line of ${table.name}, ${quote(task.textColumn ?? "")}, is read as the header and is not classified.`,
-    );
-  }
-  return { template, task, table };
+  const asked = job.overrides.label_column?.toString();
+  // With examples, it may be their column alone.
+  if (asked && columns.length > 0 && !findColumn(columns, asked) && (job.evaluates || !hasExamples))
+    throw new Failure(noSuchColumn(columns, asked));
+  if (job.evaluates && labelColumn === undefined)
+    throw new Failure(`${table.name} has no column of labels to compare with. Name one with --label-column.`);
+  if (/\S+ \S+ \S+/.test(textColumn) && job.overrides.text_column === undefined)
+    notify(`The first line of ${table.name}, ${quote(textColumn)}, is read as the header and is not classified.`);
+  return table;
 }
 
-function tableOf(queries: readonly string[], task: ClassificationTask): Table {
+function tableOf(queries: readonly string[], subject: Subject): Table {
   const rows = queries.map((query, index): Row => ({
     number: index + 1,
     line: index + 1,
-    cells: task.rowOf(query),
+    cells: subject.rowOf(query),
   }));
   return new Table("the queries", () => rows);
 }

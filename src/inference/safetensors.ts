@@ -30,6 +30,11 @@ const headerSchema = z.catchall(z.object({ __metadata__: z.optional(z.unknown())
 const shardName = z.string().check(z.regex(/^[^\\/]+\.safetensors$/));
 const indexSchema = z.object({ weight_map: z.record(z.string(), shardName) });
 
+/** Downloads it, where there is one. */
+export async function hasCheckpoint(files: ModelFiles): Promise<boolean> {
+  return (await files.fetch([SHARD_INDEX, WEIGHTS])).size > 0;
+}
+
 export async function openCheckpoint(files: ModelFiles): Promise<Checkpoint> {
   const found = await files.fetch([SHARD_INDEX, WEIGHTS]);
   const [single, index] = [found.get(WEIGHTS), found.get(SHARD_INDEX)];

@@ -76,6 +76,9 @@ export async function settingsFor(file: string): Promise<FileSettings> {
   if (typeof settings.labels === "string") settings.labels = resolvePath(folder, settings.labels);
   if (settings.tokenizer) settings.tokenizer = await anchorModelName(folder, settings.tokenizer);
   if (settings.model) settings.model = await anchorModelName(folder, settings.model);
+  if (settings.examples) settings.examples = resolvePath(folder, settings.examples);
+  if (settings.encoder)
+    settings.encoder = await Promise.all([settings.encoder].flat().map((name) => anchorModelName(folder, name)));
   return settings;
 }
 

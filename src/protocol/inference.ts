@@ -3,6 +3,7 @@
 import type { FilledRow } from "../core/classify/masks";
 import type { ClassifiedRow } from "../core/classify/prediction";
 import type { Decoding } from "../core/classify/scoring";
+import type { Labelled } from "../core/learner/learner";
 import type { ProblemCode } from "../core/problems";
 import type { Values } from "../core/templates/compile";
 
@@ -10,8 +11,18 @@ export const DEVICE_CHOICES = ["auto", "cpu", "cuda", "webgpu", "dml", "coreml"]
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 export type Device = Exclude<DeviceChoice, "auto">;
 
+export const PRECISION_CHOICES = ["auto", "fp32", "fp16", "int8"] as const;
+export type PrecisionChoice = (typeof PRECISION_CHOICES)[number];
+export type Precision = Exclude<PrecisionChoice, "auto">;
+
 export interface DeviceInUse {
   readonly name: Device;
+  readonly reason: string;
+}
+
+export interface ServerInUse {
+  /** Its address. */
+  readonly name: string;
   readonly reason: string;
 }
 
@@ -26,10 +37,41 @@ export interface Job {
   readonly top: number;
 }
 
+export const ENGINE_CHOICES = ["auto", "generate", "embed", "remote"] as const;
+export type EngineChoice = (typeof ENGINE_CHOICES)[number];
+export type EngineName = Exclude<EngineChoice, "auto">;
+
+export const REMOTE_DEFAULTS = { concurrency: 4, timeoutSeconds: 60 };
+
+/** It comes from the user's own flags, environment or editor settings, and never from a file of the workspace. */
+export interface Remote {
+  readonly endpoint: string;
+  readonly model?: string;
+  readonly key?: string;
+  readonly concurrency: number;
+  readonly timeoutSeconds: number;
+}
+
 export interface ClassifyJob extends Job {
   /** Queries to classify in place of a table's rows. */
   readonly queries?: readonly string[];
+  readonly engine: EngineChoice;
+  /** Names or folders. */
+  readonly encoders?: readonly string[];
+  readonly remote?: Remote;
   readonly decode: Decoding;
+  readonly precision?: PrecisionChoice;
+  /** A table's path, or the examples themselves, in which case no query is told its own label. `false` for none. */
+  readonly examples?: string | readonly Labelled[] | false;
+  /** Texts to learn from without labels. By default, a sample of the table's. */
+  readonly unlabelled?: readonly string[];
+  /** By label, in place of those in `labelwright.json`. */
+  readonly descriptions?: Readonly<Record<string, string>>;
+  /** How many labels a generating model is shown for each row. By default all, if they fit. */
+  readonly shortlist?: number;
+  readonly threshold?: number;
+  /** Refuses a table that has no label column. */
+  readonly evaluates?: boolean;
 }
 
 export interface FillJob extends Job {
@@ -38,20 +80,34 @@ export interface FillJob extends Job {
 }
 
 export type Order =
-  { readonly type: "classify"; readonly job: ClassifyJob } | { readonly type: "fill"; readonly job: FillJob };
+  | { readonly type: "classify"; readonly job: ClassifyJob }
+  | { readonly type: "fill"; readonly job: FillJob }
+  | { readonly type: "doctor"; readonly job: Pick<Job, "device"> };
+
+/** What a classification is made with. */
+export interface Setup {
+  readonly engine: EngineName;
+  readonly model: string;
+  readonly labels: readonly string[];
+  readonly threshold?: number;
+  /** How many, and the path of their table. */
+  readonly examples: number;
+  readonly examplesFile?: string;
+  /** The path of the table that is classified. */
+  readonly table?: string;
+  readonly textColumn?: string;
+  readonly columns: readonly string[];
+}
 
 export type JobEvent =
   | { readonly type: "note"; readonly message: string }
-  | {
-      readonly type: "loading";
-      readonly model: string;
-      readonly labels: readonly string[];
-      readonly textColumn?: string;
-      readonly columns: readonly string[];
-    }
-  | { readonly type: "started"; readonly device: DeviceInUse; readonly total: number }
+  | ({ readonly type: "loading" } & Setup)
+  /** Of the texts that are embedded, or the examples that are tried, before the first row. */
+  | { readonly type: "learning"; readonly done: number; readonly total: number }
+  | { readonly type: "started"; readonly device: DeviceInUse | ServerInUse; readonly total: number }
   | { readonly type: "rows"; readonly rows: readonly ClassifiedRow[] }
-  | { readonly type: "filled"; readonly model: string; readonly row: FilledRow };
+  | { readonly type: "filled"; readonly model: string; readonly row: FilledRow }
+  | { readonly type: "diagnosed"; readonly report: string };
 
 export type JobEnd =
   | { readonly type: "finished" }

@@ -102,7 +102,8 @@ export interface Requests {
   };
   /** What the model that suggests labels for `file` gets for this text. */
   "labelwright/input": {
-    params: { file: string; row: number; text: string; labels: readonly string[] };
+    /** With an `encoder`, that gets the text alone. */
+    params: { file: string; row: number; text: string; labels: readonly string[]; encoder?: string };
     result: Preview;
   };
   "labelwright/sample": { params: { uri: string; ids: string }; result: Preview };

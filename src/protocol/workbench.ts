@@ -6,6 +6,8 @@ import type { LabelEntry } from "../core/workbench/label-set";
 import type { Query } from "../core/workbench/view";
 
 export const WORKBENCH = "labelwright.workbench";
+/** The command. It takes a file, and the number of a row to show. */
+export const OPEN_WORKBENCH = "labelwright.openWorkbench";
 export const ROWS_ON_PAGE = 50;
 
 export interface ShownCell {
@@ -34,6 +36,9 @@ export interface Suggesting {
   /** What it is doing, or why it failed. */
   readonly message?: string;
   readonly model?: string;
+  /** Where it runs, and what it has learnt from. */
+  readonly about: string;
+  readonly notes: readonly string[];
   readonly rows: number;
   readonly isForAll: boolean;
 }

@@ -59,9 +59,13 @@ export async function samplePreview({ template, tokenizer }: TemplateRecord, ids
 }
 
 export async function inputPreview(
-  { resources }: Documents,
-  { file, row, text, labels }: Requests["labelwright/input"]["params"],
+  documents: Documents,
+  { file, row, text, labels, encoder }: Requests["labelwright/input"]["params"],
 ): Promise<Preview> {
+  const { resources } = documents;
+  const title = `Row ${number(row)}`;
+  if (encoder !== undefined)
+    return { ...(await textPreview(documents, { file, template: "", text, tokenizer: encoder })), title };
   const { model } = await resources.settings(file);
   const { recipe, problems, settings } = await compileTemplate(
     PUBLISHED_PROMPT,
@@ -69,10 +73,10 @@ export async function inputPreview(
     { overrides: { model, labels } },
   );
   const task = recipe?.task;
-  const input = task ? await orRefused(() => task.input(task.rowOf(text))) : refused();
+  const input = task ? await orRefused(() => task.input(task.subject.rowOf(text))) : refused();
   const own = ownProblems({ problems }, input);
   return preview({
-    title: `Row ${number(row)}`,
+    title,
     tokenizer: settings?.model,
     input: { ...input, problems: [...problems, ...own], figures: recipe?.figures ?? [] },
   });

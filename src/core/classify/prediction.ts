@@ -1,14 +1,16 @@
-import type { Decoding, Scores } from "./scoring";
-import type { Label } from "./task";
-
 export interface RankedLabel {
   readonly label: string;
   readonly score: number;
 }
 
-export interface Prediction extends RankedLabel {
+export interface Prediction {
+  /** `null` is "none of these": the best label's score is below the threshold. */
+  readonly label: string | null;
+  readonly score: number;
   /** The likeliest labels, best first. */
   readonly top: readonly RankedLabel[];
+  /** Present where the model was shown only these labels. */
+  readonly shortlist?: readonly string[];
 }
 
 export type ClassifiedRow = {
@@ -19,16 +21,40 @@ export type ClassifiedRow = {
   readonly warnings: readonly string[];
 } & (Prediction | { readonly error: string });
 
-export function predict(labels: readonly Label[], scores: Scores, decode: Decoding, top: number): Prediction {
-  const all = labels.map(({ name }, index) => ({ label: name, score: scores.probabilities[index] ?? 0 }));
-  const chosen = all[scores.chosen[decode]];
-  if (!chosen) throw new Error("The model's scores are not numbers.");
-  return { ...chosen, top: all.sort((a, b) => b.score - a.score).slice(0, top) };
+/** What an engine says of one row. A label is known by its place in the label set. */
+export interface Verdict {
+  /** They add up to 1. */
+  readonly probabilities: readonly number[];
+  /** By default, the likeliest. */
+  readonly chosen?: number;
+  readonly shortlist?: readonly number[];
+}
+
+/** The places of the values, from the highest. */
+export function ranking(values: readonly number[]): number[] {
+  return [...values.keys()].sort((a, b) => (values[b] ?? 0) - (values[a] ?? 0));
+}
+
+export function predict(
+  labels: readonly string[],
+  { probabilities, chosen, shortlist }: Verdict,
+  { top, threshold = 0 }: { readonly top: number; readonly threshold?: number },
+): Prediction {
+  const ranked = (place: number): RankedLabel => ({ label: labels[place] ?? "", score: probabilities[place] ?? NaN });
+  const order = ranking(probabilities);
+  const { label, score } = ranked(chosen ?? order[0] ?? -1);
+  if (Number.isNaN(score)) throw new Error("The model's scores are not numbers.");
+  return {
+    label: score < threshold ? null : label,
+    score,
+    top: order.slice(0, top).map(ranked),
+    shortlist: shortlist?.map((place) => ranked(place).label),
+  };
 }
 
 /** A row as `labelwright classify` prints it. */
 export function predictionRecord(result: ClassifiedRow): object {
   if ("error" in result) return { row: result.row, error: result.error };
-  const { row, label, score, top, warnings } = result;
-  return { row, label, score, top, ...(warnings.length > 0 && { warnings }) };
+  const { row, label, score, top, shortlist, warnings } = result;
+  return { row, label, score, top, shortlist, ...(warnings.length > 0 && { warnings }) };
 }

@@ -8,19 +8,22 @@ export interface Scores {
   readonly probabilities: readonly number[];
   /** `exact`: the likeliest label. `greedy`: the one reached by taking the likeliest token at each step. */
   readonly chosen: Readonly<Record<Decoding, number>>;
+  /** The logarithm of the odds by which it won: over the next label, or at its closest fork. */
+  readonly margin: Readonly<Record<Decoding, number>>;
 }
 
 /** `logits` has one value for each of `branchesOf(trie)`. Each fork is normalised over its own branches. */
 export function scoreLabels(trie: LabelTrie, logits: ArrayLike<number>): Scores {
   const probabilities = new Array<number>(trie.labelCount).fill(1);
   const onGreedyPath = new Array<boolean>(trie.labelCount).fill(true);
-  let next = 0;
+  let [next, closestFork] = [0, Infinity];
   for (const { branches } of trie.forks) {
     const own = branches.map(() => logits[next++] ?? NaN);
     const highest = Math.max(...own);
     const weights = own.map((logit) => Math.exp(logit - highest));
     const total = weights.reduce((sum, weight) => sum + weight, 0);
     const best = own.indexOf(highest);
+    if (branches[best]?.labels.some((label) => onGreedyPath[label])) closestFork = Math.min(closestFork, lead(own));
     branches.forEach(({ labels }, branch) => {
       for (const label of labels) {
         probabilities[label] = ((probabilities[label] ?? 0) * (weights[branch] ?? 0)) / total;
@@ -29,5 +32,14 @@ export function scoreLabels(trie: LabelTrie, logits: ArrayLike<number>): Scores 
     });
   }
   const exact = probabilities.indexOf(Math.max(...probabilities));
-  return { probabilities, chosen: { exact, greedy: onGreedyPath.indexOf(true) } };
+  return {
+    probabilities,
+    chosen: { exact, greedy: onGreedyPath.indexOf(true) },
+    margin: { exact: lead(probabilities.map(Math.log)), greedy: closestFork },
+  };
+}
+
+function lead(values: readonly number[]): number {
+  const [first = 0, second = -Infinity] = values.toSorted((a, b) => b - a);
+  return first - second;
 }

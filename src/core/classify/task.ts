@@ -1,25 +1,22 @@
 import type { Cells } from "../tables/row";
 import type { ModelInput } from "../tokens/model-input";
+import type { Tokenizer } from "../tokens/tokenizer";
+import type { Subject } from "./subject";
 
 export interface Label {
   readonly name: string;
-  /** What the model would generate for it, the end token included. */
+  /** What the model would generate for it, with the tokenizer's own tokens around it. */
   readonly ids: readonly number[];
 }
 
-/** All that a generating model needs to pick one label for each row. */
+/** What a generating model needs to pick one label for each row. */
 export interface ClassificationTask {
-  /** As the template names it. */
-  readonly model: string;
+  readonly subject: Subject;
+  readonly tokenizer: Tokenizer;
+  /** In the order of the subject's. */
   readonly labels: readonly Label[];
-  /** Missing where the prompt names its own fields. */
-  readonly textColumn: string | undefined;
-  /** The labels that the row has already, which its answer can be compared with. */
-  labelsOf(cells: Cells): string[];
-  /** A row whose first field is a typed query, and whose others are empty. */
-  rowOf(query: string): Cells;
-  /** The row's query, to show beside its answer. */
-  queryOf(cells: Cells): string;
-  /** What the model gets. May raise a `Refusal`. */
-  readonly input: (cells: Cells) => Promise<ModelInput>;
+  /** Whether the prompt lists the labels, so that a shorter list makes room. */
+  readonly listsLabels: boolean;
+  /** What the model gets, with every label listed or those at the places `among`. May raise a `Refusal`. */
+  readonly input: (cells: Cells, among?: readonly number[]) => Promise<ModelInput>;
 }

@@ -3,7 +3,7 @@ import type { Label } from "./task";
 
 /** A point at which the decoder has read some of a label and must choose its next token. */
 export interface TrieNode {
-  /** The last token that was read. */
+  /** The last token that was read; -1 at the root, where that is the model's own affair. */
   readonly token: number;
   readonly depth: number;
   /** An index into the trie's nodes; -1 at the root. */
@@ -30,10 +30,10 @@ export interface LabelTrie {
 }
 
 /** No label's ids may be the same as another's or begin another's; each ending in the end token sees to the latter. */
-export function buildTrie(labels: readonly Label[], startToken: number): LabelTrie {
+export function buildTrie(labels: readonly Label[]): LabelTrie {
   const nodes: TrieNode[] = [];
   const forks: Fork[] = [];
-  const waiting = [{ token: startToken, depth: 0, parent: -1, labels: labels.map((_, index) => index) }];
+  const waiting = [{ token: -1, depth: 0, parent: -1, labels: labels.map((_, index) => index) }];
   for (const { labels: below, ...node } of waiting) {
     const index = nodes.push(node) - 1;
     const byToken = groupBy(below, (label) => labels[label]?.ids[node.depth] ?? NaN);

@@ -1,3 +1,4 @@
+import type { Subject } from "../classify/subject";
 import { Failure, located, problem, Refusal, respelling, type Problem } from "../problems";
 import { parseFormatString } from "../python/format-string";
 import type { Row } from "../tables/row";
@@ -26,11 +27,14 @@ export type Values = Readonly<Record<string, string | readonly string[] | undefi
 export interface CompileOptions extends Partial<Pick<KindContext, "measuresUncut">> {
   readonly defaults?: Values;
   readonly overrides?: Values;
+  /** Stops at the template's `subject`, for a model that has no use for its tokens. */
+  readonly subjectOnly?: boolean;
 }
 
 export interface Template {
   /** Missing where the template is too broken to render any row. */
   readonly recipe?: Recipe;
+  readonly subject?: Subject;
   readonly problems: readonly Problem[];
   readonly source?: TemplateSource;
   readonly settings?: CommonSettings;
@@ -42,7 +46,7 @@ export interface Template {
 export async function compileTemplate(
   text: string,
   host: TemplateHost,
-  { defaults = {}, overrides = {}, measuresUncut = true }: CompileOptions = {},
+  { defaults = {}, overrides = {}, measuresUncut = true, subjectOnly }: CompileOptions = {},
 ): Promise<Template> {
   const problems: Problem[] = [];
   let source: TemplateSource | undefined;
@@ -67,10 +71,9 @@ export async function compileTemplate(
       ...host,
       tokenizer: async (...which) => (tokenizer = await host.tokenizer(...which)),
     };
-    const recipe = await kind.compile(settings, {
-      ...contextFor(source, settings, remembering, problems),
-      measuresUncut,
-    });
+    const context = { ...contextFor(source, settings, remembering, problems), measuresUncut };
+    if (subjectOnly) return { subject: await kind.subject?.(settings, context), problems, source, settings };
+    const recipe = await kind.compile(settings, context);
     if (tokenizer) problems.push(...foreignTokenWarnings(tokenizer, source.body));
     return { recipe, problems, source, settings, tokenizer };
   } catch (error) {

@@ -2,6 +2,7 @@
 
 import type * as z from "zod/mini";
 import type { MaskTask } from "../classify/masks";
+import type { Subject } from "../classify/subject";
 import type { ClassificationTask } from "../classify/task";
 import type { Problem } from "../problems";
 import type { FormatString } from "../python/format-string";
@@ -78,5 +79,7 @@ export interface Kind<Schema extends z.ZodMiniObject = z.ZodMiniObject> {
   readonly explain?: (word: string) => string | undefined;
   /** The keys that `labelwright.json` may supply. */
   readonly inherits: readonly string[];
+  /** Present where rows can be classified: what of the template holds for any engine. It loads no tokenizer. */
+  subject?(settings: z.output<Schema> & CommonSettings, context: KindContext): Promise<Subject>;
   compile(settings: z.output<Schema> & CommonSettings, context: KindContext): Promise<Recipe>;
 }

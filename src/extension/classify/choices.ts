@@ -6,17 +6,13 @@ import { parseLabelList } from "../../core/classify/labels";
 import { head, quoteAll } from "../../core/text/phrases";
 import { MAX_BUDGET } from "../../core/tokens/sequence";
 import { readText } from "../../platform/files";
-import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice } from "../../protocol/inference";
+import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice, type Setup } from "../../protocol/inference";
 import type { ClassifySetting } from "../../protocol/webview";
 import { askForNumber } from "../commands";
-import { modelChoices, pick, typedModel, type Choice } from "../pick";
+import { pick, pickFile, TABLES, type Choice } from "../pick";
+import { pickClassifier } from "./classifier";
 
 const RECENT_LABELS = "recentLabels";
-
-export const MODELS = {
-  "google/flan-t5-small": "308 MB, the fastest",
-  "google/flan-t5-base": "990 MB, more accurate",
-};
 
 const DEVICES: Record<DeviceChoice, string> = {
   auto: "a GPU where there is one, else the CPU",
@@ -27,17 +23,11 @@ const DEVICES: Record<DeviceChoice, string> = {
   coreml: "on macOS",
 };
 
-/** What the last run found out. */
-export interface Known {
-  readonly model?: string;
-  readonly columns?: readonly string[];
-}
-
-/** The job with one setting changed, or undefined where the user backs out. */
+/** The job with one setting changed, or undefined where the user backs out. `known` is what the last run found out. */
 export async function changeJob(
   job: ClassifyJob,
   setting: ClassifySetting,
-  known: Known,
+  known: Partial<Setup>,
   memory: vscode.Memento,
 ): Promise<ClassifyJob | undefined> {
   const override = (key: string, value: string | readonly string[] | undefined): ClassifyJob | undefined =>
@@ -45,11 +35,29 @@ export async function changeJob(
   switch (setting) {
     case "labels":
       return override("labels", await pickLabels(memory));
-    case "model":
-      return override(
-        "model",
-        await pick("The model", modelChoices(MODELS, known.model, dirname(job.file)), typedModel),
-      );
+    case "model": {
+      const chosen = await pickClassifier("The model", known.model, dirname(job.file));
+      if (!chosen) return undefined;
+      return {
+        ...job,
+        engine: chosen.engine,
+        encoders: chosen.encoders,
+        overrides: { ...job.overrides, model: chosen.model },
+      };
+    }
+    case "examples": {
+      const examples = await pickExamples(known.table);
+      return examples === undefined ? undefined : { ...job, examples };
+    }
+    case "threshold": {
+      const isPercentage = (text: string): boolean => /^\s*\d+(\.\d+)?\s*%?\s*$/.test(text) && parseFloat(text) <= 100;
+      const answer = await vscode.window.showInputBox({
+        prompt: "A row whose best label is less likely than this, in per cent, gets none. 0 gives every row a label",
+        value: String(Math.round(100 * (known.threshold || 0.5))),
+        validateInput: (text) => (isPercentage(text) ? undefined : "Enter a number from 0 to 100."),
+      });
+      return answer === undefined ? undefined : { ...job, threshold: parseFloat(answer) / 100 };
+    }
     case "text-column": {
       const columns = (known.columns ?? []).map((name) => ({ label: name, choose: () => name }));
       return override("text_column", await pick("The column to classify", columns));
@@ -64,6 +72,22 @@ export async function changeJob(
       return device && { ...job, device };
     }
   }
+}
+
+/** A table's path, or false for none. `own` is the table that is classified. */
+export function pickExamples(own: string | undefined): Promise<string | false | undefined> {
+  return pick<string | false>("What to learn from", [
+    ...(own === undefined
+      ? []
+      : [{ label: "This table's other rows", description: "no row is told its own label", choose: () => own }]),
+    { label: "The labels' names alone", description: "and their descriptions", choose: () => false },
+    {
+      label: "$(table) Another table…",
+      description: "such as the training set",
+      choose: async () =>
+        (await pickFile("The table of examples", TABLES, own === undefined ? undefined : vscode.Uri.file(own)))?.fsPath,
+    },
+  ]);
 }
 
 function splitLabels(text: string): string[] {

@@ -5,16 +5,17 @@ import { Failure } from "../../core/problems";
 import { settingsFor } from "../../platform/settings";
 import type { ClassifyJob } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
+import { WORKBENCH } from "../../protocol/workbench";
 import { uriOf, type Target } from "../commands";
-import { chosenDecoding, chosenDevice } from "../inference-process";
 import { pickFile } from "../pick";
 import { pathOf } from "../save-setting";
-import { pickLabels } from "./choices";
+import { pickExamples, pickLabels } from "./choices";
+import { usualChoices } from "./classifier";
 import { ClassifyPanel } from "./panel";
 
 const DATASETS = "**/*.{csv,tsv,jsonl,ndjson,parquet,lwprompt}";
 
-type Subject = Pick<ClassifyJob, "file" | "template" | "queries" | "overrides">;
+type Subject = Pick<ClassifyJob, "file" | "template" | "queries" | "overrides" | "examples" | "evaluates">;
 
 /** The open classification pages: one for each dataset, and one for typed queries. */
 export class Classifications {
@@ -47,31 +48,20 @@ export class Classifications {
   }
 
   async classifyDataset(target: Target): Promise<void> {
-    const active = vscode.window.activeTextEditor?.document;
-    const isDataset = active && (isIntentTemplate(active) || /\.(csv|tsv|jsonl|ndjson)$/i.test(active.uri.path));
-    const uri =
-      uriOf(target) ?? (isDataset ? active.uri : await pickFile("The table or intent template to classify", DATASETS));
-    if (!uri) return;
-    const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
-    const file = pathOf(uri) ?? join(homedir(), "Untitled");
-    if (open?.languageId === LANGUAGES.template || /\.lwprompt$/i.test(uri.path)) {
-      return this.start(file, {
-        file,
-        template: (await vscode.workspace.openTextDocument(uri)).getText(),
-        overrides: {},
-      });
-    }
-    if (open?.isDirty || uri.scheme !== "file") throw new Failure("Save the table first: it is read from the disk.");
-    this.start(file, { file, overrides: { data: file } });
+    const subject = await datasetOf(target, "classify");
+    if (subject) this.start(subject.file, subject);
+  }
+
+  async evaluate(target: Target): Promise<void> {
+    const subject = await datasetOf(target, "evaluate on");
+    if (!subject) return;
+    const asks = subject.template === undefined && (await settingsFor(subject.file)).examples === undefined;
+    const examples = asks ? await pickExamples(subject.file) : undefined;
+    if (!asks || examples !== undefined) this.start(subject.file, { ...subject, examples, evaluates: true });
   }
 
   private start(key: string, subject: Subject): void {
-    const job: ClassifyJob = {
-      ...subject,
-      device: chosenDevice(),
-      decode: chosenDecoding(),
-      top: 5,
-    };
+    const job: ClassifyJob = { ...subject, ...usualChoices(), top: 5 };
     let panel = this.panels.get(key);
     if (panel) {
       panel.page.panel.reveal();
@@ -79,8 +69,30 @@ export class Classifications {
       this.panels.set(key, (panel = new ClassifyPanel(this.context, this.log, job)));
       panel.page.panel.onDidDispose(() => this.panels.delete(key));
     }
-    void panel.run(job);
+    void panel.open(job);
   }
+}
+
+async function datasetOf(target: Target, verb: string): Promise<Subject | undefined> {
+  const active = vscode.window.activeTextEditor?.document;
+  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+  const inWorkbench = input instanceof vscode.TabInputCustom && input.viewType === WORKBENCH ? input.uri : undefined;
+  const isDataset = active && (isIntentTemplate(active) || /\.(csv|tsv|jsonl|ndjson)$/i.test(active.uri.path));
+  const uri =
+    uriOf(target) ??
+    inWorkbench ??
+    (isDataset ? active.uri : await pickFile(`The table or intent template to ${verb}`, DATASETS));
+  if (!uri) return undefined;
+  const isIt = (other: vscode.Uri): boolean => other.toString() === uri.toString();
+  const open = vscode.workspace.textDocuments.find((document) => isIt(document.uri));
+  const file = pathOf(uri) ?? join(homedir(), "Untitled");
+  if (open?.languageId === LANGUAGES.template || /\.lwprompt$/i.test(uri.path))
+    return { file, template: (await vscode.workspace.openTextDocument(uri)).getText(), overrides: {} };
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  const isEdited = tabs.some((tab) => tab.isDirty && tab.input instanceof vscode.TabInputCustom && isIt(tab.input.uri));
+  if (open?.isDirty || isEdited || uri.scheme !== "file")
+    throw new Failure("Save the table first: it is read from the disk.");
+  return { file, overrides: { data: file } };
 }
 
 export function isIntentTemplate(document: vscode.TextDocument): boolean {

@@ -2,10 +2,12 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { predictionRecord } from "../../core/classify/prediction";
 import type { ClassifyJob } from "../../protocol/inference";
-import type { ClassifyRequest, ClassifySetting, ClassifyState } from "../../protocol/webview";
+import type { ClassifyRequest, ClassifySetting, ClassifyState, ClassifyView } from "../../protocol/webview";
+import { OPEN_WORKBENCH } from "../../protocol/workbench";
 import { InferenceProcess } from "../inference-process";
 import { Page } from "../webview";
 import { changeJob } from "./choices";
+import { withServer } from "./classifier";
 import { Results } from "./results";
 
 /** Typed queries are classified again together whenever one is added, so only the latest are kept. */
@@ -17,6 +19,7 @@ export class ClassifyPanel {
   private readonly inference: InferenceProcess;
   private results = new Results();
   private pageNumber = 0;
+  private view: ClassifyView = { type: "rows" };
   private controller?: AbortController;
   private running: Promise<void> = Promise.resolve();
 
@@ -26,8 +29,9 @@ export class ClassifyPanel {
     private job: ClassifyJob,
   ) {
     this.inference = new InferenceProcess(context, log);
-    const title = job.queries ? "Classify Intent" : `Classify ${basename(job.file)}`;
-    this.page = new Page(context, { name: "classify", title, preserveFocus: false }, (request) => this.handle(request));
+    this.page = new Page(context, { name: "classify", title: "Classify Intent", preserveFocus: false }, (request) =>
+      this.handle(request),
+    );
     this.page.panel.onDidDispose(() => {
       // The process gets a moment to remove a half-finished download.
       this.cancel();
@@ -35,8 +39,14 @@ export class ClassifyPanel {
     });
   }
 
+  open(job: ClassifyJob): Promise<void> {
+    this.view = { type: job.evaluates ? "figures" : "rows" };
+    if (!job.queries) this.page.panel.title = `${job.evaluates ? "Evaluate" : "Classify"} ${basename(job.file)}`;
+    return this.run(job);
+  }
+
   /** Starts again, with this job or the same one, once a run in progress has stopped. */
-  run(job = this.job): Promise<void> {
+  private run(job = this.job): Promise<void> {
     this.cancel();
     const { signal } = (this.controller = new AbortController());
     this.job = job;
@@ -46,7 +56,7 @@ export class ClassifyPanel {
       this.pageNumber = 0;
       this.show();
       results.status = await this.inference.run(
-        { type: "classify", job: await withLatestTemplate(job) },
+        { type: "classify", job: await withServer(await withLatestTemplate(job), this.context) },
         signal,
         (event) => {
           results.add(event);
@@ -83,6 +93,15 @@ export class ClassifyPanel {
       case "page":
         this.pageNumber = request.page;
         return this.show();
+      case "view":
+        [this.view, this.pageNumber] = [request.view, 0];
+        return this.show();
+      case "open-row": {
+        const table = this.results.setup?.table;
+        return table === undefined
+          ? undefined
+          : vscode.commands.executeCommand(OPEN_WORKBENCH, vscode.Uri.file(table), request.row);
+      }
     }
   }
 
@@ -100,7 +119,11 @@ export class ClassifyPanel {
 
   private show(): void {
     const title = this.job.queries ? "Classify intent" : basename(this.job.file);
-    this.page.show({ title, takesQueries: this.job.queries !== undefined, ...this.results.page(this.pageNumber) });
+    this.page.show({
+      title,
+      takesQueries: this.job.queries !== undefined,
+      ...this.results.page(this.view, this.pageNumber),
+    });
   }
 }
 

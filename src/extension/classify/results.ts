@@ -1,14 +1,14 @@
+import { confusionOf, Evaluator } from "../../core/classify/metrics";
 import type { ClassifiedRow } from "../../core/classify/prediction";
-import type { DownloadEvent, JobEvent } from "../../protocol/inference";
-import { PAGE_ROWS, type ClassifyState, type JobStatus } from "../../protocol/webview";
-
-type Loading = Extract<JobEvent, { type: "loading" }>;
+import type { DownloadEvent, JobEvent, Setup } from "../../protocol/inference";
+import { PAGE_ROWS, type ClassifyState, type ClassifyView, type JobStatus } from "../../protocol/webview";
 
 /** What one run has found so far. */
 export class Results {
   status: JobStatus = { type: "preparing" };
-  setup?: Loading;
+  setup?: Setup;
   readonly rows: ClassifiedRow[] = [];
+  private evaluator = new Evaluator([]);
   private device?: ClassifyState["device"];
   private readonly notes: string[] = [];
   private readonly counts = { total: 0, done: 0, failed: 0, labelled: 0, agreeing: 0 };
@@ -28,8 +28,10 @@ export class Results {
             : { type: this.setup ? "loading" : "preparing" },
         );
       case "loading":
-        this.setup = event;
+        [this.setup, this.evaluator] = [event, new Evaluator(event.labels)];
         return advance({ type: "loading" });
+      case "learning":
+        return advance(event);
       case "started":
         [this.device, this.counts.total] = [event.device, event.total];
         return advance({ type: "running" });
@@ -40,31 +42,32 @@ export class Results {
     }
   }
 
-  page(wanted: number): Omit<ClassifyState, "title" | "takesQueries"> {
-    const page = Math.max(0, Math.min(wanted, Math.ceil(this.rows.length / PAGE_ROWS) - 1));
-    const { status, device, notes, counts } = this;
-    const { model, labels, textColumn } = this.setup ?? {};
+  page(view: ClassifyView, wanted: number): Omit<ClassifyState, "title" | "takesQueries"> {
+    const { status, setup, device, notes, counts, evaluator } = this;
+    const isInCell = (row: ClassifiedRow): boolean => {
+      const own = confusionOf(row, evaluator.known);
+      return view.type === "cell" && own?.label === view.label && own.predicted === view.predicted;
+    };
+    const listed = view.type === "rows" ? this.rows : view.type === "cell" ? this.rows.filter(isInCell) : [];
+    const pages = Math.ceil(listed.length / PAGE_ROWS);
+    const page = Math.max(0, Math.min(wanted, pages - 1));
     return {
-      status,
-      model,
-      device,
-      labels,
-      textColumn,
-      notes,
-      counts,
-      page,
-      rows: this.rows.slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS),
+      ...{ status, setup, device, notes, counts, view, page, pages },
+      rows: listed.slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS),
+      evaluation: view.type === "figures" ? evaluator.evaluation : undefined,
     };
   }
 
   private addRow(row: ClassifiedRow): void {
     this.rows.push(row);
+    this.evaluator.add(row);
     this.counts.done++;
     if ("error" in row) {
       this.counts.failed++;
     } else if (row.given.length > 0) {
       this.counts.labelled++;
-      if (row.given.includes(row.label)) this.counts.agreeing++;
+      const own = confusionOf(row, this.evaluator.known);
+      if (own?.label === own?.predicted) this.counts.agreeing++;
     }
   }
 }

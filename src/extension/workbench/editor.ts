@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { MAX_LABELS } from "../../core/classify/labels";
 import { Failure } from "../../core/problems";
+import { DEFAULT_ENCODERS } from "../../core/settings";
 import type { Edit } from "../../core/workbench/edits";
 import { addRow, checkRowCount, deleteRows, editCell, shownText } from "../../core/workbench/operations";
 import { EVERY_ROW, type Query } from "../../core/workbench/view";
@@ -42,6 +43,7 @@ export class TableEditor {
   private pageNumber = 0;
   private handled = 0;
   private jump?: WorkbenchState["jump"];
+  private wantedRow?: number;
   private showing: "idle" | "busy" | "stale" | "closed" = "idle";
   /** The page moves its own cursor for the edits that it asks for. */
   private ownEdits = 0;
@@ -121,7 +123,7 @@ export class TableEditor {
       case "change":
         return changeSetting(document, request.setting);
       case "choose-model":
-        return chooseModel(document);
+        return chooseModel(document, suggester);
       case "suggest":
         return suggester.setScope(request.scope);
       case "trust":
@@ -169,6 +171,8 @@ export class TableEditor {
       );
       if (this.ownEdits === 0 && rows[0] !== undefined) this.jumpTo(rows[0]);
     }
+    const { wantedRow } = this;
+    if (wantedRow !== undefined) void attempt(() => this.showRow(wantedRow));
     this.show();
   }
 
@@ -195,9 +199,17 @@ export class TableEditor {
   private async goToRow(): Promise<void> {
     const sheet = this.document.opened?.sheet;
     const number = sheet && (await askForNumber("The row to go to", 1, sheet.rowCount));
-    if (!sheet || number === undefined || this.jumpTo(sheet.idOf(number))) return;
-    await this.ask(EVERY_ROW, false);
-    this.jumpTo(sheet.idOf(number));
+    if (number !== undefined) await this.showRow(number);
+  }
+
+  /** Once the table has been read. */
+  async showRow(number: number): Promise<void> {
+    const { opened } = this.document;
+    this.wantedRow = opened?.isIndexed ? undefined : number;
+    if (!opened?.isIndexed || number > opened.sheet.rowCount) return;
+    const id = opened.sheet.idOf(number);
+    if (!this.jumpTo(id)) await this.ask(EVERY_ROW, false).then(() => this.jumpTo(id));
+    this.show();
   }
 
   private async addRow(): Promise<void> {
@@ -230,7 +242,14 @@ export class TableEditor {
     const content = (await sheet?.row(id))?.content;
     if (!sheet || !content || !("cells" in content)) return;
     const text = shownText(content.cells.get(sheet.settings.textColumn));
-    await this.tokens.showInput({ file: this.document.path, row: sheet.numberOf(id), text, labels: namesIn(sheet) });
+    const { engine, model, encoder } = this.document.opened?.settings ?? {};
+    const setup = this.suggester.lastSetup;
+    const embeds = setup
+      ? setup.engine === "embed"
+      : engine === "embed" || (engine !== "generate" && model === undefined);
+    const encoders = setup?.model.split(" + ") ?? [encoder ?? DEFAULT_ENCODERS].flat();
+    const row = { file: this.document.path, row: sheet.numberOf(id), text, labels: namesIn(sheet) };
+    await this.tokens.showInput({ ...row, encoder: embeds ? encoders[0] : undefined });
   }
 
   /** Changes that come while a state is being put together are shown by one more. */

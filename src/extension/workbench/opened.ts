@@ -60,7 +60,7 @@ export class Opened {
   }
 
   /** For the settings that leave the rows, the labels and the edits as they are. */
-  adjust(change: Pick<FileSettings, "text_column" | "source_column" | "model">): void {
+  adjust(change: Pick<FileSettings, "text_column" | "source_column" | "engine" | "model" | "encoder">): void {
     const { base, edits, settings } = this.sheet;
     this.settings = { ...this.settings, ...change };
     if (change.text_column !== undefined)

@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import * as vscode from "vscode";
 import { Failure, messageOf } from "../../core/problems";
 import { isTableName } from "../../platform/tables/open";
-import { WORKBENCH } from "../../protocol/workbench";
+import { OPEN_WORKBENCH, WORKBENCH } from "../../protocol/workbench";
 import { attempt, command, uriOf, type Target } from "../commands";
 import { pickFile, TABLES } from "../pick";
 import type { TokensPanel } from "../tokens-panel";
@@ -19,7 +19,7 @@ export function workbench(
   const edits = new vscode.EventEmitter<
     vscode.CustomDocumentEditEvent<TableDocument> | vscode.CustomDocumentContentChangeEvent<TableDocument>
   >();
-  const open = new Set<TableDocument>();
+  const open = new Map<TableDocument, TableEditor>();
   /** By their new paths: the backups of documents that could not be saved before they were moved. */
   const moved = new Map<string, string>();
 
@@ -28,7 +28,7 @@ export function workbench(
     oldUri: { fsPath: from },
     newUri,
   }: vscode.FileWillRenameEvent["files"][number]): Promise<void> {
-    for (const document of open) {
+    for (const document of open.keys()) {
       if (!document.isDirty || !(document.path + sep).startsWith(from + sep)) continue;
       await document
         .save()
@@ -53,8 +53,7 @@ export function workbench(
       return document;
     },
     resolveCustomEditor(document, panel) {
-      new TableEditor(context, log, tokens, document, panel);
-      open.add(document);
+      open.set(document, new TableEditor(context, log, tokens, document, panel));
       panel.onDidDispose(() => open.delete(document));
       document.announceRestored();
     },
@@ -69,11 +68,19 @@ export function workbench(
     vscode.window.registerCustomEditorProvider(WORKBENCH, provider, {
       webviewOptions: { retainContextWhenHidden: true },
     }),
-    command("labelwright.openWorkbench", openWorkbench, { needsTrust: false }),
+    command(
+      OPEN_WORKBENCH,
+      async (target: Target, row?: unknown) => {
+        await openWorkbench(target, typeof row === "number" ? vscode.ViewColumn.One : undefined);
+        for (const [{ path }, editor] of open)
+          if (typeof row === "number" && path === uriOf(target)?.fsPath) await editor.showRow(row);
+      },
+      { needsTrust: false },
+    ),
   ];
 }
 
-async function openWorkbench(target: Target): Promise<void> {
+async function openWorkbench(target: Target, viewColumn?: vscode.ViewColumn): Promise<void> {
   // A file that is too large for the text editor has a tab, but no document.
   const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
   const active = input instanceof vscode.TabInputText && isTableName(input.uri.path) ? input.uri : undefined;
@@ -81,7 +88,7 @@ async function openWorkbench(target: Target): Promise<void> {
   if (!uri) return;
   if (vscode.workspace.textDocuments.some((document) => document.isDirty && document.uri.toString() === uri.toString()))
     throw new Failure("Save the table first: the workbench reads it from the disk.");
-  await vscode.commands.executeCommand("vscode.openWith", uri, WORKBENCH, { preview: false });
+  await vscode.commands.executeCommand("vscode.openWith", uri, WORKBENCH, { preview: false, viewColumn });
   // The text editor shares the file's undo stack, and would put a step on it after each save.
   await vscode.window.tabGroups.close(textTabs(uri), true);
 }

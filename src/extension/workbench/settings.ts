@@ -3,18 +3,19 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { Failure, messageOf } from "../../core/problems";
-import { DEFAULT_MODEL, ENCODINGS, MAX_HEADER_LINE, type FileSettings } from "../../core/settings";
+import { ENCODINGS, MAX_HEADER_LINE, type FileSettings } from "../../core/settings";
 import { isUsualName } from "../../core/tables/columns";
 import { visible } from "../../core/text/phrases";
 import type { DeclaredLabel } from "../../core/workbench/edits";
 import { settingsFor } from "../../platform/settings";
 import type { Setting } from "../../protocol/workbench";
-import { MODELS } from "../classify/choices";
+import { pickClassifier } from "../classify/classifier";
 import { forNotification } from "../commands";
-import { modelChoices, pick, typedModel, type Choice } from "../pick";
+import { pick, type Choice } from "../pick";
 import { SettingsWriter } from "../save-setting";
 import type { TableDocument } from "./document";
 import { SOURCE_COLUMN, type Opened } from "./opened";
+import type { Suggester } from "./suggester";
 
 const SEPARATORS = new Map([
   [",", "Comma"],
@@ -112,16 +113,22 @@ export async function changeSetting(document: TableDocument, setting: Setting): 
   else opened?.adjust(change);
 }
 
-export async function chooseModel({ opened, uri, path }: TableDocument): Promise<void> {
+/** A local model is saved with the table's settings. A server never is, since others open them too. */
+export async function chooseModel({ opened, uri, path }: TableDocument, suggester: Suggester): Promise<void> {
   const writer = await SettingsWriter.for(uri, true);
-  const model = await pick(
+  const chosen = await pickClassifier(
     "The model that suggests labels",
-    modelChoices(MODELS, opened?.settings.model ?? DEFAULT_MODEL, dirname(writer.path)),
-    typedModel,
+    suggester.lastSetup?.model,
+    dirname(writer.path),
   );
-  if (model === undefined) return;
-  await writer.save("model", model);
-  opened?.adjust({ model: (await settingsFor(path)).model });
+  if (!chosen) return;
+  if (chosen.engine !== "remote") {
+    const { engine, model, encoders } = chosen;
+    await saveAll(uri, { engine, ...(encoders ? { encoder: [...encoders] } : { model }) });
+    const saved = await settingsFor(path);
+    opened?.adjust({ engine: saved.engine, model: saved.model, encoder: saved.encoder });
+  }
+  suggester.useEngine(chosen.engine === "remote" ? "remote" : "auto");
 }
 
 async function ask(setting: Setting, opened: Opened | undefined): Promise<FileSettings | undefined> {

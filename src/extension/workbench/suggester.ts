@@ -1,36 +1,55 @@
 import * as vscode from "vscode";
-import type { RankedLabel } from "../../core/classify/prediction";
+import type { ClassifiedRow, RankedLabel } from "../../core/classify/prediction";
 import { messageOf } from "../../core/problems";
-import { DEFAULT_MODEL } from "../../core/settings";
-import { megabytes } from "../../core/text/phrases";
+import { count, megabytes, number, percent, quote } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
-import { shownText } from "../../core/workbench/operations";
 import type { Sheet } from "../../core/workbench/sheet";
 import { DECLINED } from "../../platform/hub/model-files";
-import type { ClassifyJob, JobEvent } from "../../protocol/inference";
+import type { ClassifyJob, EngineChoice, JobEvent, Setup } from "../../protocol/inference";
 import type { Suggesting } from "../../protocol/workbench";
-import { chosenDecoding, chosenDevice, InferenceProcess, type DownloadProgress } from "../inference-process";
+import { usualChoices, withServer } from "../classify/classifier";
+import { InferenceProcess, type DownloadProgress } from "../inference-process";
 import type { TableDocument } from "./document";
+import { Lesson, textOf } from "./lesson";
 import type { Opened } from "./opened";
 
-const ROWS_IN_JOB = 200;
+const ROWS_IN_JOB = 500;
 const LABELS_SUGGESTED = 5;
-/** The model reads a few hundred tokens at most. */
-const MOST_CHARACTERS = 20_000;
 /** Each is held in memory. */
 const MOST_ROWS = 250_000;
+/** With more suggestions than this, a new label renews only those in sight. */
+const MOST_RENEWED = 20_000;
 const IS_ON = "labelwright.workbench.suggests";
 
 export type Suggestion = { readonly top: readonly RankedLabel[] } | { readonly error: string };
 
+interface Task {
+  readonly rows: readonly number[];
+  /** Whether more of the table is learnt first. */
+  readonly grows?: boolean;
+  /** Whether it gives way to the rows in sight. */
+  readonly canWait?: boolean;
+}
+
 /** Has the model rank the labels for the rows in sight, and then, if asked, for all. It never edits the table. */
 export class Suggester {
   private scope: "off" | "page" | "all";
-  private readonly known = new Map<number, Suggestion>();
+  private readonly known = new Map<number, Suggestion & { readonly version: number }>();
+  /** Counts the changes to what there is to learn. */
+  private version = 0;
   /** What the suggestions in `known` were made with. */
   private basis?: { opened: Opened; key: string };
+  private lesson?: { readonly sheet: Sheet; readonly own: Lesson };
+  /** Chosen for as long as this page is open, in place of the editor's setting. */
+  private engine?: EngineChoice;
+  /** What the last job ran with. */
+  private setup?: Setup & { learns: boolean; notes: string[]; place?: string };
   private inSight: readonly number[] = [];
-  private job?: { readonly rows: Set<number>; readonly controller: AbortController; hasStarted: boolean };
+  private job?: Pick<Task, "canWait"> & {
+    readonly rows: Set<number>;
+    readonly controller: AbortController;
+    hasStarted: boolean;
+  };
   private isWorking = false;
   private failure?: string;
   private doing?: string;
@@ -57,8 +76,19 @@ export class Suggester {
           : this.isWorking
             ? "working"
             : "idle";
-    const model = this.document.opened?.settings.model ?? DEFAULT_MODEL;
-    return { state, message: this.failure ?? this.doing, model, rows: this.known.size, isForAll: this.scope === "all" };
+    const { model, notes = [], place, learns, examples = 0 } = this.setup ?? {};
+    const about = [place, learns && `It has learnt from ${count(examples, "labelled row")}.`].filter(Boolean).join(" ");
+    const message = this.failure ?? this.doing;
+    return { state, message, model, about, notes, rows: this.known.size, isForAll: this.scope === "all" };
+  }
+
+  get lastSetup(): Setup | undefined {
+    return this.setup;
+  }
+
+  useEngine(engine: EngineChoice): void {
+    [this.engine, this.basis, this.setup] = [engine, undefined, undefined];
+    this.job?.controller.abort();
   }
 
   of(row: number): Suggestion | undefined {
@@ -88,7 +118,7 @@ export class Suggester {
   see(rows: readonly number[]): void {
     const { opened } = this.document;
     const key = JSON.stringify([
-      opened?.settings.model,
+      [opened?.settings.model, opened?.settings.engine, opened?.settings.encoder],
       opened?.sheet.settings.textColumn,
       opened && namesIn(opened.sheet),
     ]);
@@ -96,21 +126,28 @@ export class Suggester {
       [this.basis, this.failure, this.nextNumber] = [{ opened, key }, undefined, 1];
       this.known.clear();
       this.job?.rows.clear();
+      this.version++;
     }
     if (opened !== this.basis?.opened) this.known.clear();
     this.inSight = rows;
-    const [first] = rows.filter((row) => !this.known.has(row));
+    const { job } = this;
+    const first = rows.find((row) => !this.known.has(row));
+    const isNeeded = job?.canWait ? this.stale(rows).length > 0 : first !== undefined && !job?.rows.has(first);
     // A job that is still loading its model is left to do so.
-    if (this.job?.hasStarted && first !== undefined && !this.job.rows.has(first)) this.job.controller.abort();
+    if (job?.hasStarted && isNeeded) job.controller.abort();
     void this.work();
   }
 
-  /** A row's suggestion goes with its text. */
+  /** A row's suggestion goes with its text. Any edit may change what there is to learn. */
   forget({ changes }: Edit): void {
     const textColumn = this.document.opened?.sheet.settings.textColumn;
+    this.version++;
     for (const change of changes) {
       if (change.type !== "cells" || change.column !== textColumn) continue;
-      for (const [row] of change.cells) for (const rows of [this.known, this.job?.rows]) rows?.delete(row);
+      for (const [row] of change.cells) {
+        for (const rows of [this.known, this.job?.rows]) rows?.delete(row);
+        this.lesson?.own.forgetText(row);
+      }
     }
   }
 
@@ -122,9 +159,9 @@ export class Suggester {
 
   private async work(): Promise<void> {
     if (this.isWorking) return;
-    for (let rows = this.nextRows(); rows.length > 0; rows = this.nextRows()) {
+    for (let task = this.nextTask(); task; task = this.nextTask()) {
       this.isWorking = true;
-      await this.classify(rows).catch((error: unknown) => (this.failure = messageOf(error)));
+      await this.classify(task).catch((error: unknown) => (this.failure = messageOf(error)));
     }
     if (!this.isWorking) return;
     [this.isWorking, this.doing, this.job] = [false, undefined, undefined];
@@ -132,71 +169,114 @@ export class Suggester {
     this.changed();
   }
 
-  private nextRows(): number[] {
+  /** Those without a suggestion, or with one from before the last label. */
+  private stale(rows: readonly number[]): number[] {
+    return rows.filter((row) => {
+      const version = this.known.get(row)?.version;
+      return version === undefined || (this.setup?.engine === "embed" && version < this.version);
+    });
+  }
+
+  private nextTask(): Task | undefined {
     const { opened } = this.document;
     if (this.scope === "off" || this.failure || !vscode.workspace.isTrusted || !opened || opened !== this.basis?.opened)
-      return [];
-    const rows = this.inSight.filter((row) => !this.known.has(row));
-    if (rows.length > 0 || this.scope !== "all") return rows;
-    const last = Math.min(opened.sheet.rowCount, MOST_ROWS);
-    while (this.nextNumber <= last && this.known.has(opened.sheet.idOf(this.nextNumber))) this.nextNumber++;
+      return undefined;
+    const seen = this.stale(this.inSight);
+    if (seen.length > 0) return { rows: seen };
+    if (this.setup?.learns && this.lesson?.own.isComplete === false && this.inSight.length > 0)
+      return {
+        rows: this.setup.engine === "embed" ? this.inSight : this.inSight.slice(0, 1),
+        grows: true,
+        canWait: true,
+      };
+    const unseen = this.scope === "all" ? this.nextUnknown(opened.sheet) : [];
+    const renewed =
+      this.known.size <= MOST_RENEWED ? [...this.known.keys()].filter((row) => opened.sheet.has(row)) : [];
+    const rows = unseen.length > 0 ? unseen : this.stale(renewed).slice(0, ROWS_IN_JOB);
+    return rows.length > 0 ? { rows, canWait: true } : undefined;
+  }
+
+  private nextUnknown(sheet: Sheet): number[] {
+    const rows: number[] = [];
+    const last = Math.min(sheet.rowCount, MOST_ROWS);
+    while (this.nextNumber <= last && this.known.has(sheet.idOf(this.nextNumber))) this.nextNumber++;
     for (let number = this.nextNumber; number <= last && rows.length < ROWS_IN_JOB; number++) {
-      const row = opened.sheet.idOf(number);
+      const row = sheet.idOf(number);
       if (!this.known.has(row)) rows.push(row);
     }
     if (rows.length === 0) this.scope = "page";
     return rows;
   }
 
-  private async classify(rows: readonly number[]): Promise<void> {
+  private async classify({ rows, grows = false, canWait }: Task): Promise<void> {
     const sheet = this.basis?.opened.sheet;
     if (!sheet) return;
     const labels = namesIn(sheet);
     if (labels.length < 2) return void (this.failure = "Add two labels or more, for the model to choose from.");
-    const own = { rows: new Set(rows), controller: new AbortController(), hasStarted: false };
+    const own = { rows: new Set(rows), controller: new AbortController(), hasStarted: false, canWait };
     this.job = own;
+    if (this.lesson?.sheet !== sheet) this.lesson = { sheet, own: new Lesson(sheet) };
+    let { version } = this;
+    const taken = await this.lesson.own.take(grows);
     const queries: string[] = [];
-    for (const row of rows) {
-      const { content } = await sheet.row(row);
-      queries.push(
-        "cells" in content ? shownText(content.cells.get(sheet.settings.textColumn)).slice(0, MOST_CHARACTERS) : "",
-      );
-    }
+    for (const row of rows) queries.push(await textOf(sheet, row));
+    const usual = usualChoices();
     const job: ClassifyJob = {
+      ...usual,
+      engine: this.engine ?? usual.engine,
       file: this.document.path,
       queries,
       overrides: { labels },
-      decode: chosenDecoding(),
-      device: chosenDevice(),
+      examples: taken.examples,
+      unlabelled: taken.unlabelled,
+      descriptions: Object.fromEntries(sheet.labels.entries.map(({ name, description = "" }) => [name, description])),
       top: LABELS_SUGGESTED,
     };
 
+    const notes: string[] = [];
     const onEvent = (event: JobEvent | DownloadProgress): void => {
       if (event.type === "download-progress")
         this.doing = `Downloading ${event.name}: ${megabytes(event.received)} of ${megabytes(event.bytes)}`;
-      if (event.type === "loading" && this.known.size === 0) this.doing = "Loading the model…";
-      if (event.type === "started") [own.hasStarted, this.doing] = [true, undefined];
+      if (event.type === "note") notes.push(event.message);
+      if (event.type === "loading") {
+        this.setup = { learns: event.engine === "embed", ...this.setup, ...event, notes };
+        if (this.known.size === 0) this.doing = "Loading the model…";
+      }
+      if (event.type === "learning" && this.setup) {
+        [own.hasStarted, this.setup.learns] = [true, true];
+        const isPartial = taken.examples.length < taken.available;
+        if (grows)
+          this.doing = isPartial
+            ? `learning from ${number(taken.examples.length)} of ${count(taken.available, "label")}…`
+            : "learning…";
+      }
+      if (event.type === "started") {
+        [own.hasStarted, this.doing] = [true, undefined];
+        if (this.setup) this.setup.place = `On ${event.device.name}. ${event.device.reason}`;
+        taken.keep();
+        if (grows && version === this.version) version = ++this.version;
+      }
       for (const result of event.type === "rows" ? event.rows : []) {
         const row = rows[result.row - 1] ?? -1;
-        if (!own.rows.has(row)) continue;
-        // Greedy decoding can end at a label that is not the likeliest.
-        const top = "top" in result && [
-          { label: result.label, score: result.score },
-          ...result.top.filter(({ label }) => label !== result.label),
-        ];
-        this.known.set(row, top ? { top } : { error: "error" in result ? result.error : "" });
+        if (own.rows.has(row)) this.known.set(row, { ...suggestionOf(result), version });
       }
       this.changed();
     };
-    const end = await this.inference.run({ type: "classify", job }, own.controller.signal, onEvent);
+    const order = { type: "classify", job: await withServer(job, this.context) } as const;
+    const end = await this.inference.run(order, own.controller.signal, onEvent);
     // The question about a download would otherwise come back with every new label.
     if (end.type === "failed" && end.message.endsWith(DECLINED)) return this.setScope("off");
-    if (end.type !== "failed" || own.rows.size === 0) return;
-    this.failure =
-      end.code === "no-room-for-query"
-        ? `The model's prompt lists every label, and ${labels.length} of them leave no room for a row's text.`
-        : end.message;
+    if (end.type === "failed" && own.rows.size > 0) this.failure = end.message;
   }
+}
+
+function suggestionOf(result: ClassifiedRow): Suggestion {
+  if ("error" in result) return { error: result.error };
+  const { label, score, top } = result;
+  if (label === null)
+    return { error: `None of these: ${quote(top[0]?.label ?? "")}, at ${percent(score, 1)}, is below the threshold.` };
+  // Greedy decoding can end at a label that is not the likeliest.
+  return { top: [{ label, score }, ...top.filter((other) => other.label !== label)] };
 }
 
 export function namesIn({ labels }: Sheet): string[] {

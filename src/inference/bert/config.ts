@@ -1,6 +1,4 @@
 import * as z from "zod/mini";
-import { Failure } from "../../core/problems";
-import type { ModelFiles } from "../../platform/hub/model-files";
 import { readJsonFile } from "../../platform/json-file";
 
 const size = z.int().check(z.positive());
@@ -14,6 +12,7 @@ const schema = z.object({
   vocab_size: size,
   max_position_embeddings: size,
   type_vocab_size: z._default(size, 2),
+  relative_attention_num_buckets: z._default(size, 32),
   layer_norm_eps: z._default(z.number(), 1e-12),
   hidden_act: z._default(z.enum(["gelu", "gelu_new", "gelu_pytorch_tanh", "relu"]), "gelu"),
   position_embedding_type: z.optional(z.literal("absolute")),
@@ -22,26 +21,26 @@ const schema = z.object({
 });
 
 export interface BertConfig extends z.output<typeof schema> {
-  readonly isRoberta: boolean;
+  readonly family: "bert" | "roberta" | "mpnet";
   readonly activation: "Relu" | "Gelu" | "FastGelu";
-  /** The row of the position table that stands for position 0. RoBERTa's count from after its padding id. */
+  /** The row of the position table that stands for position 0. Only BERT's do not count from after the padding id. */
   readonly firstPosition: number;
 }
 
-export async function readBertConfig(files: ModelFiles): Promise<BertConfig> {
-  const path = (await files.fetch(["config.json"])).get("config.json");
-  if (!path) throw files.lacks("config.json");
-  const { model_type: type = "unknown" } = await readJsonFile(path, z.object({ model_type: z.optional(z.string()) }));
-  const isRoberta = ROBERTA_TYPES.includes(type);
-  if (type !== "bert" && !isRoberta)
-    throw new Failure(
-      `${files.name} is a model of type ${type}. Filling masks needs a BERT or a RoBERTa: name one with \`model\`.`,
-    );
+export function bertFamilyOf(modelType: string): BertConfig["family"] | undefined {
+  return modelType === "bert" || modelType === "mpnet"
+    ? modelType
+    : ROBERTA_TYPES.includes(modelType)
+      ? "roberta"
+      : undefined;
+}
+
+export async function readBertConfig(path: string, family: BertConfig["family"]): Promise<BertConfig> {
   const config = await readJsonFile(path, schema);
   return {
     ...config,
-    isRoberta,
+    family,
     activation: config.hidden_act === "relu" ? "Relu" : config.hidden_act === "gelu" ? "Gelu" : "FastGelu",
-    firstPosition: isRoberta ? (config.pad_token_id ?? 1) + 1 : 0,
+    firstPosition: family === "bert" ? 0 : (config.pad_token_id ?? 1) + 1,
   };
 }

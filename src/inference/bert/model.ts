@@ -2,13 +2,13 @@ import type { MaskedInput } from "../../core/classify/masks";
 import { Failure } from "../../core/problems";
 import { count, number } from "../../core/text/phrases";
 import type { ModelFiles } from "../../platform/hub/model-files";
-import type { DeviceChoice } from "../../protocol/inference";
+import { findConfig } from "../config";
 import { placeModel } from "../devices";
-import type { LoadedModel } from "../job";
+import type { LoadedModel, Placement } from "../job";
 import { openSession, type Feed, type Feeds } from "../onnx/session";
 import { openCheckpoint, weightFilesOf } from "../safetensors";
-import { readBertConfig, type BertConfig } from "./config";
-import { buildBertGraph } from "./graph";
+import { bertFamilyOf, readBertConfig, type BertConfig } from "./config";
+import { buildMaskGraph } from "./graph";
 
 /** Attention grows with the square of the first, and the output with the second. */
 const MAX_INPUT_TOKENS = 4096;
@@ -24,10 +24,16 @@ export interface MaskModel extends LoadedModel {
   predict(input: MaskedInput): Promise<Float32Array[]>;
 }
 
-export async function loadBert(files: ModelFiles, choice: DeviceChoice): Promise<MaskModel> {
-  const config = await readBertConfig(files);
+export async function loadBert(files: ModelFiles, { device: choice }: Placement): Promise<MaskModel> {
+  const { path, type } = await findConfig(files);
+  const family = bertFamilyOf(type);
+  if (family !== "bert" && family !== "roberta")
+    throw new Failure(
+      `${files.name} is a model of type ${type}. Filling masks needs a BERT or a RoBERTa: name one with \`model\`.`,
+    );
+  const config = await readBertConfig(path, family);
   const checkpoint = await openCheckpoint(files);
-  const model = buildBertGraph(config, checkpoint);
+  const model = buildMaskGraph(config, checkpoint);
   const { session, device } = await placeModel(
     choice,
     (name) => openSession(model, name),
@@ -76,13 +82,13 @@ function feedsOf(config: BertConfig, { ids, positions, types, blinds, masks }: M
   for (const { rows, columns } of blinds)
     for (let row = rows.start; row < rows.end; row++)
       bias.fill(HIDDEN, row * length + columns.start, row * length + columns.end);
-  const integers = (values: readonly number[]): Feed => ({ data: Int32Array.from(values), shape: [values.length] });
+  const integers = (values: readonly number[]): Feed => ({ data: Int32Array.from(values), shape: [1, values.length] });
   return {
     input_ids: integers(ids.map((id) => id ?? 0)),
     position_ids: integers(positions.map((position) => position + config.firstPosition)),
     token_type_ids: integers(types.map((type) => (type < config.type_vocab_size ? type : 0))),
-    attention_bias: { data: bias, shape: [length, length] },
-    masks: integers(masks),
+    attention_bias: { data: bias, shape: [1, 1, length, length] },
+    masks: { data: Int32Array.from(masks), shape: [masks.length] },
   };
 }
 

@@ -14,7 +14,7 @@ import { Failure } from "../../core/problems";
 import { weightFilesOf, type Checkpoint } from "../safetensors";
 
 const CONTRIB_DOMAIN = "com.microsoft";
-const CONTRIB_OPERATORS = new Set(["FastGelu", "Gelu"]);
+const CONTRIB_OPERATORS = new Set(["FastGelu", "Gelu", "MatMulIntegerToFloat"]);
 const STORED_TYPES: Record<string, DataType> = { F32: DataType.FLOAT, F16: DataType.FLOAT16, BF16: DataType.BFLOAT16 };
 const VALUE_TYPES = { float32: DataType.FLOAT, int32: DataType.INT32 };
 
@@ -26,6 +26,8 @@ export interface OnnxModel {
   readonly bytes: Uint8Array;
   /** What the paths of the weights are relative to. */
   readonly weightsFolder: string;
+  /** In float32. */
+  readonly weightBytes: number;
 }
 
 /** Builds an ONNX graph. A value is the name of an input, a weight or a node's output. */
@@ -35,8 +37,9 @@ export class Graph {
   private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   private readonly weights = new Map<string, string>();
   private readonly weightsFolder: string;
+  private weightBytes = 0;
 
-  constructor(private readonly checkpoint: Checkpoint) {
+  constructor(private readonly checkpoint: Checkpoint = new Map()) {
     this.weightsFolder = commonFolder(weightFilesOf(checkpoint));
   }
 
@@ -66,13 +69,22 @@ export class Graph {
       dataLocation: DataLocation.EXTERNAL,
       externalData: Object.entries(place).map(([key, value]) => ({ key, value: String(value) })),
     });
-    const value = dataType === DataType.FLOAT ? name : this.op("Cast", [name], { to: DataType.FLOAT });
+    const value = dataType === DataType.FLOAT ? name : this.cast(name, "FLOAT");
     this.weights.set(name, value);
+    this.weightBytes += shape.reduce((bytes, size) => bytes * size, 4);
     return value;
   }
 
   scalar(value: number): string {
     return this.constant({ dataType: DataType.FLOAT, floatData: [value] });
+  }
+
+  byte(value: number): string {
+    return this.constant({ dataType: DataType.UINT8, int32Data: [value] });
+  }
+
+  cast(value: string, type: "FLOAT" | "FLOAT16" | "INT8"): string {
+    return this.op("Cast", [value], { to: DataType[type] });
   }
 
   integers(...values: number[]): string {
@@ -109,13 +121,18 @@ export class Graph {
         output: [valueInfo(outputName, DataType.FLOAT, shape)],
       },
     });
-    return { bytes: toBinary(ModelProtoSchema, model), weightsFolder: this.weightsFolder };
+    return {
+      bytes: toBinary(ModelProtoSchema, model),
+      weightsFolder: this.weightsFolder,
+      weightBytes: this.weightBytes,
+    };
   }
 
   private constant(tensor: {
     dataType: DataType;
     dims?: bigint[];
     floatData?: number[];
+    int32Data?: number[];
     int64Data?: bigint[];
   }): string {
     const name = `constant_${this.initializers.length}`;

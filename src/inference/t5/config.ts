@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
-import { Failure } from "../../core/problems";
-import type { ModelFiles } from "../../platform/hub/model-files";
 import { readJsonFile } from "../../platform/json-file";
+import type { FoundConfig } from "../config";
 
 const size = z.int().check(z.positive());
 
@@ -32,15 +31,7 @@ export interface T5Config extends z.output<typeof schema> {
   readonly startToken: number;
 }
 
-export async function readT5Config(files: ModelFiles): Promise<T5Config> {
-  const path = (await files.fetch(["config.json"])).get("config.json");
-  if (!path) throw files.lacks("config.json");
-  const { model_type: type } = await readJsonFile(path, z.object({ model_type: z.optional(z.string()) }));
-  if (type !== "t5" && type !== "mt5") {
-    throw new Failure(
-      `${files.name} is a model of type ${type ?? "unknown"}. Classification needs a T5, such as google/flan-t5-small.`,
-    );
-  }
+export async function readT5Config({ path, type }: FoundConfig): Promise<T5Config> {
   const config = await readJsonFile(path, schema);
   const feedForward = config.feed_forward_proj ?? (type === "mt5" ? "gated-gelu" : "relu");
   return {

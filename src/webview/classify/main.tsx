@@ -1,10 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count, number } from "../../core/text/phrases";
-import { PAGE_ROWS, type ClassifyRequest, type ClassifySetting, type ClassifyState } from "../../protocol/webview";
+import { NONE_OF_THESE } from "../../core/classify/metrics";
+import { shortModelName } from "../../core/models";
+import { count, number, percent } from "../../core/text/phrases";
+import type { ClassifyRequest, ClassifySetting, ClassifyState } from "../../protocol/webview";
 import { Icon, IconButton, Notice } from "../controls";
 import { startPage, type PageProps } from "../host";
 import "./classify.css";
+import { Figures } from "./figures";
 import { isBusy, Progress } from "./progress";
 import { RowView } from "./row";
 
@@ -12,13 +15,24 @@ type Props = PageProps<ClassifyState, ClassifyRequest>;
 
 function ClassifyPage(props: Props): JSX.Element {
   const { state, ask } = props;
-  const { status, counts } = state;
+  const { status, counts, view, evaluation, setup } = state;
   return (
     <>
       <header>
         <div class="bar">
           <h1>{state.title}</h1>
           <span class="spacer" />
+          {(counts.labelled > 0 || view.type !== "rows") &&
+            (["rows", "figures"] as const).map((type) => (
+              <button
+                key={type}
+                class="quiet"
+                aria-pressed={view.type === type}
+                onClick={() => ask({ type: "view", view: { type } })}
+              >
+                {type === "rows" ? "Rows" : "Evaluation"}
+              </button>
+            ))}
           {isBusy(status) ? (
             <button disabled={status.type === "cancelling"} onClick={() => ask({ type: "cancel" })}>
               Cancel
@@ -46,9 +60,30 @@ function ClassifyPage(props: Props): JSX.Element {
       {state.notes.map((note) => (
         <Notice key={note} severity="warning" text={note} />
       ))}
+      {evaluation && evaluation.rows > 0 && (
+        <Figures evaluation={evaluation} open={(cell) => ask({ type: "view", view: { type: "cell", ...cell } })} />
+      )}
+      {evaluation?.rows === 0 && status.type === "finished" && counts.total > 0 && (
+        <p class="empty">No row has a label to compare with.</p>
+      )}
+      {view.type === "cell" && (
+        <div class="bar cell-title">
+          <IconButton
+            icon="arrow-left"
+            label="Back to the evaluation"
+            onClick={() => ask({ type: "view", view: { type: "figures" } })}
+          />
+          <h2>{`Labelled ${view.label ?? "with another label"}, predicted ${view.predicted ?? NONE_OF_THESE}`}</h2>
+        </div>
+      )}
       <ol class="rows">
         {state.rows.map((row) => (
-          <RowView key={row.row} row={row} />
+          <RowView
+            key={row.row}
+            row={row}
+            labels={setup?.labels ?? []}
+            open={setup?.table === undefined ? undefined : () => ask({ type: "open-row", row: row.row })}
+          />
         ))}
       </ol>
       {status.type === "finished" && counts.total === 0 && <p class="empty">The table has no rows.</p>}
@@ -56,7 +91,8 @@ function ClassifyPage(props: Props): JSX.Element {
   );
 }
 
-function Settings({ state: { model, device, labels, textColumn, takesQueries }, ask }: Props): JSX.Element {
+function Settings({ state: { setup, device, takesQueries }, ask }: Props): JSX.Element {
+  const { engine, model, labels, textColumn, examples = 0, examplesFile, threshold } = setup ?? {};
   const setting = (name: ClassifySetting, icon: string, text: string, title: string): JSX.Element => (
     <button class={`quiet setting-${name}`} title={title} onClick={() => ask({ type: "change", setting: name })}>
       <Icon name={icon} />
@@ -65,7 +101,12 @@ function Settings({ state: { model, device, labels, textColumn, takesQueries }, 
   );
   return (
     <div class="bar settings">
-      {setting("model", "package", model ?? "Model", "Change the model")}
+      {setting(
+        "model",
+        "package",
+        model ? shortModelName(model) : "Model",
+        model ? `${model}, with the engine ${engine}. Click to change it.` : "Choose the model",
+      )}
       {setting(
         "device",
         "chip",
@@ -77,6 +118,18 @@ function Settings({ state: { model, device, labels, textColumn, takesQueries }, 
         "tag",
         labels ? count(labels.length, "label") : "Labels",
         labels?.join(", ") ?? "Choose the labels",
+      )}
+      {setting(
+        "examples",
+        "mortar-board",
+        examples > 0 ? count(examples, "example") : "No examples",
+        examplesFile ?? "Choose labelled rows to learn from",
+      )}
+      {setting(
+        "threshold",
+        "filter",
+        threshold ? `At least ${percent(threshold, 1)}` : "No threshold",
+        "Give no label to a row whose best is unlikely",
       )}
       {!takesQueries && textColumn && setting("text-column", "table", textColumn, "Change the column to classify")}
     </div>
@@ -122,8 +175,7 @@ function QueryForm({ ask }: Props): JSX.Element {
   );
 }
 
-function Pager({ state: { page, counts }, ask }: Props): JSX.Element | null {
-  const pages = Math.ceil(counts.done / PAGE_ROWS);
+function Pager({ state: { page, pages }, ask }: Props): JSX.Element | null {
   if (pages < 2) return null;
   const turn = (icon: string, label: string, to: number): JSX.Element => (
     <IconButton

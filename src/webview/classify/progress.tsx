@@ -19,6 +19,11 @@ function describe({ status, counts }: ClassifyState): { text: string; share?: nu
       };
     case "loading":
       return { text: "Loading the model…" };
+    case "learning":
+      return {
+        text: `Learning: ${number(status.done)} of ${count(status.total, "text")}`,
+        share: status.done / status.total,
+      };
     case "running":
       return { text: rows, share: total ? done / total : 0 };
     case "cancelling":

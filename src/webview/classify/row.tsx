@@ -1,15 +1,30 @@
 import type { JSX } from "preact";
+import { NONE_OF_THESE } from "../../core/classify/metrics";
 import type { ClassifiedRow, Prediction } from "../../core/classify/prediction";
 import { head, number, percent } from "../../core/text/phrases";
 import { Icon, Message } from "../controls";
 
 const MOST_QUERY_CHARACTERS = 2000;
 
-export function RowView({ row }: { row: ClassifiedRow }): JSX.Element {
-  const agrees = "label" in row && row.given.includes(row.label);
+interface Props {
+  row: ClassifiedRow;
+  labels: readonly string[];
+  open?: () => void;
+}
+
+export function RowView({ row, labels, open }: Props): JSX.Element {
+  const agrees =
+    "label" in row &&
+    (row.label === null ? !row.given.some((name) => labels.includes(name)) : row.given.includes(row.label));
   return (
     <li class="row">
-      <span class="muted row-number">{number(row.row)}</span>
+      {open ? (
+        <button class="quiet link row-number" title="Open this row in the workbench" onClick={open}>
+          {number(row.row)}
+        </button>
+      ) : (
+        <span class="muted row-number">{number(row.row)}</span>
+      )}
       <div class="row-text">
         <p class="query" dir="auto">
           {head(row.query, MOST_QUERY_CHARACTERS)}
@@ -40,9 +55,17 @@ export function RowView({ row }: { row: ClassifiedRow }): JSX.Element {
 function Ranking({ prediction }: { prediction: Prediction }): JSX.Element {
   const { label: chosen, top } = prediction;
   // Greedy decoding can end at a label that is not among the likeliest.
-  const ranked = top.some(({ label }) => label === chosen) ? top : [...top, prediction];
+  const ranked =
+    chosen === null || top.some(({ label }) => label === chosen)
+      ? top
+      : [...top, { label: chosen, score: prediction.score }];
   return (
     <ol class="ranking" aria-label="Labels by probability">
+      {chosen === null && (
+        <li class="chosen">
+          <span class="label">{NONE_OF_THESE}</span>
+        </li>
+      )}
       {ranked.map(({ label, score }) => (
         <li key={label} class={label === chosen ? "chosen" : undefined}>
           <span class="share" style={{ width: `${100 * score}%` }} />

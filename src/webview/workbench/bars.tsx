@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { shortModelName } from "../../core/models";
 import { count, number, percent, visible } from "../../core/text/phrases";
 import { FILTERS, SURE, type Query } from "../../core/workbench/view";
 import { ROWS_ON_PAGE, type Setting, type WorkbenchState } from "../../protocol/workbench";
@@ -162,7 +163,7 @@ function Suggestions({ bench: { table, ask } }: { bench: Bench }): JSX.Element {
 }
 
 export function SuggestionNotice({ bench: { table, ask }, query }: { bench: Bench; query: Query }): JSX.Element | null {
-  const { state, message = "", rows, isForAll } = table.suggesting;
+  const { state, message = "", rows, isForAll, notes } = table.suggesting;
   const button = (title: string, scope: "off" | "page" | "all"): JSX.Element => (
     <button onClick={() => ask({ type: "suggest", scope })}>{title}</button>
   );
@@ -170,13 +171,15 @@ export function SuggestionNotice({ bench: { table, ask }, query }: { bench: Benc
     return (
       <Notice severity="warning" text={`There are no suggestions. ${message}`}>
         {button("Try again", "page")}
+        <button onClick={() => ask({ type: "choose-model" })}>Change the model…</button>
         {button("Switch them off", "off")}
       </Notice>
     );
   }
   const needsModel =
     query.filter === "disagrees" || query.filter === "unsure" || (query.sort && query.sort.column === undefined);
-  if (!needsModel || state === "untrusted" || (rows >= table.counts.rows && state !== "off")) return null;
+  if (!needsModel || state === "untrusted" || (rows >= table.counts.rows && state !== "off"))
+    return notes.length > 0 && state !== "off" ? <Notice severity="info" text={notes.join("\n")} /> : null;
   return (
     <Notice
       severity="info"
@@ -225,8 +228,12 @@ export function StatusLine({ bench, state }: { bench: Bench; state: WorkbenchSta
       <span class="spacer facts">{facts.filter(Boolean).join(" · ")}</span>
       <span class="actions settings muted" role="group" aria-label="How the file is read">
         {suggests && (
-          <button class="quiet" title="Change the model" onClick={() => ask({ type: "choose-model" })}>
-            {suggesting.model?.split(/[\\/]/).findLast(Boolean)}
+          <button
+            class="quiet"
+            title={`${suggesting.about} Click to change the model.`.trim()}
+            onClick={() => ask({ type: "choose-model" })}
+          >
+            {suggesting.model ? shortModelName(suggesting.model) : "Model"}
           </button>
         )}
         {Object.entries(table.settings).map(([setting, text]) => (

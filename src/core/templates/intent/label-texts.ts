@@ -1,9 +1,8 @@
 // The text that the model generates for each label.
 
-import { MAX_LABELS } from "../../classify/labels";
 import type { Label } from "../../classify/task";
 import { Refusal } from "../../problems";
-import { count, number, quote } from "../../text/phrases";
+import { count, quote } from "../../text/phrases";
 import type { Span } from "../../text/span";
 import type { Tokenizer } from "../../tokens/tokenizer";
 
@@ -24,9 +23,6 @@ export async function labelTexts(
   const refuse = (message: string): never => {
     throw new Refusal("invalid-labels", span, message);
   };
-  if (names.length === 0) refuse("There are no labels to choose from.");
-  if (names.length > MAX_LABELS) refuse(`There are more labels than the limit of ${number(MAX_LABELS)}.`);
-  if (names.some((name) => !name.trim())) refuse("One of the labels is empty.");
   if (type === "abcd" && names.length > LETTERS.length) {
     refuse(`\`gen_type: abcd\` has 26 letters for ${count(names.length, "label")}. Use \`gen_type: all\`.`);
   }
@@ -56,8 +52,12 @@ export function listedName(name: string): string {
   return name.split("_").slice(0, -1).join(" ");
 }
 
+export function quotedList(texts: readonly string[]): string {
+  return texts.map((text) => `'${text}'`).join(", ");
+}
+
 /** What stands for `{labels}`. */
 export function labelList(labels: readonly LabelText[], type: GenerationType): string {
-  if (type !== "abcd") return labels.map(({ text }) => `'${text}'`).join(", ");
+  if (type !== "abcd") return quotedList(labels.map(({ text }) => text));
   return labels.map(({ name, text }) => `${text}: ${listedName(name)}`).join("\n");
 }

@@ -1,4 +1,4 @@
-import { problem, Refusal, type Problem } from "../../problems";
+import { problem, type Problem } from "../../problems";
 import type { Field, FormatString } from "../../python/format-string";
 import type { Cells } from "../../tables/row";
 import { count, number, quote } from "../../text/phrases";
@@ -113,9 +113,6 @@ function cutProblems({ labelsSpan, tokenizer }: IntentPrompt, sequence: Sequence
 /** Reports a prompt whose fixed text alone pushes every query out of the input. */
 export async function roomProblems(prompt: IntentPrompt, labelCount: number): Promise<Problem[]> {
   const { format, tokenizer, budget } = prompt;
-  if (!format.some(isRowField)) {
-    throw new Refusal("missing-field", prompt.source, "The prompt has no field of the row, such as `{text}`.");
-  }
   const ahead =
     tokenizer.truncationSide === "right"
       ? format.slice(0, format.findIndex(isRowField))

@@ -1,0 +1,170 @@
+// What `classify` and `evaluate` share: their flags, and running the job with its progress on standard error.
+
+import { resolve } from "node:path";
+import type { SingleBar } from "cli-progress";
+import { InvalidArgumentError, type Command } from "commander";
+import { MAX_LABELS } from "../core/classify/labels";
+import type { ClassifiedRow } from "../core/classify/prediction";
+import { DECODINGS, type Decoding } from "../core/classify/scoring";
+import { Failure } from "../core/problems";
+import { DEFAULT_ENCODERS, DEFAULT_MODEL } from "../core/settings";
+import { count, quote } from "../core/text/phrases";
+import { MAX_BUDGET } from "../core/tokens/sequence";
+import { readText } from "../platform/files";
+import { anchorModelName } from "../platform/settings";
+import {
+  DEVICE_CHOICES,
+  ENGINE_CHOICES,
+  PRECISION_CHOICES,
+  REMOTE_DEFAULTS,
+  type ClassifyJob,
+  type DeviceChoice,
+  type EngineChoice,
+  type JobEvent,
+  type PrecisionChoice,
+  type Remote,
+  type Setup,
+} from "../protocol/inference";
+import { Failures } from "./failures";
+import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
+import { isTemplateFile } from "./template-file";
+import { downloads, progressBar, say, signal } from "./terminal";
+
+export interface ClassifyFlags {
+  data?: string;
+  textColumn?: string;
+  labelColumn?: string;
+  labels?: string;
+  examples?: string;
+  unlabelled: boolean;
+  engine: EngineChoice;
+  model?: string;
+  encoder?: string[];
+  maxLength?: number;
+  shortlist?: number;
+  decode: Decoding;
+  device: DeviceChoice;
+  precision: PrecisionChoice;
+  threshold?: number;
+  top: number;
+  endpoint?: string;
+  concurrency: number;
+  timeout: number;
+}
+
+function share(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("It must be a number from 0 to 1, such as 0.5.");
+}
+
+export function withClassifyOptions(command: Command): Command {
+  const more = (name: string, earlier: string[] = []): string[] => [...earlier, name];
+  return command
+    .argument("<file>", "a table (- for standard input), or a *.lwprompt template of kind intent")
+    .option("--data <file>", "a table to use in place of the template's")
+    .option("--text-column <name>", "the column to classify (default: guessed)")
+    .option("--label-column <name>", "the column of labels (default: guessed)")
+    .option("--labels <file>", "a JSON array, or one name a line (default: those of the examples, or of the table)")
+    .option("--examples <table>", "labelled rows to learn from; if it is the table itself, no row sees its own label")
+    .option("--no-unlabelled", "do not learn from the table's texts, so that no row's answer depends on another row")
+    .addOption(choice("--engine <engine>", "how to classify", ENGINE_CHOICES))
+    .option("--model <name>", `a hub name, a folder, or a server's model (default for generate: ${DEFAULT_MODEL})`)
+    .option(
+      "--encoder <name>",
+      `a sentence encoder; repeat it to combine (default: ${DEFAULT_ENCODERS.join(" + ")})`,
+      more,
+    )
+    .option("--max-length <n>", "tokens in a generating model's input (default: 512)", wholeNumber(MAX_BUDGET))
+    .option(
+      "--shortlist <k>",
+      "show a generating model only the k labels likeliest by embedding",
+      wholeNumber(MAX_LABELS),
+    )
+    .addOption(choice("--decode <mode>", "the likeliest label, or the likeliest token at each step", DECODINGS))
+    .addOption(choice("--device <device>", "where to run the model", DEVICE_CHOICES))
+    .addOption(choice("--precision <precision>", "the arithmetic", PRECISION_CHOICES))
+    .option("--threshold <p>", "give no label to a row whose best is less likely than this", share)
+    .option("--top <k>", "how many labels to rank", wholeNumber(MAX_LABELS), 5)
+    .option("--endpoint <url>", "a vLLM, llama.cpp or Ollama server; its key is read from LABELWRIGHT_API_KEY")
+    .option("--concurrency <n>", "requests to the server at a time", wholeNumber(256), REMOTE_DEFAULTS.concurrency)
+    .option("--timeout <seconds>", "for each request", wholeNumber(3600), REMOTE_DEFAULTS.timeoutSeconds);
+}
+
+function remoteOf({ engine, endpoint, model, concurrency, timeout }: ClassifyFlags): Remote | undefined {
+  if (engine !== "remote" && endpoint !== undefined)
+    throw new Failure("--endpoint sends the rows' texts to that server. Add --engine remote to do so.");
+  const key = process.env.LABELWRIGHT_API_KEY?.trim() || undefined;
+  return endpoint === undefined ? undefined : { endpoint, model, key, concurrency, timeoutSeconds: timeout };
+}
+
+export async function jobOf(file: string, flags: ClassifyFlags): Promise<ClassifyJob> {
+  const isTemplate = isTemplateFile(file);
+  if (!isTemplate && flags.data !== undefined)
+    throw new Failure(`--data goes with a template, and ${file} is a table.`);
+  const { engine, decode, device, precision, shortlist, threshold, top } = flags;
+  return {
+    ...{ engine, decode, device, precision, shortlist, threshold, top },
+    file: resolve(file),
+    template: isTemplate ? await readText(file, say) : undefined,
+    overrides: {
+      data: pathFlag(isTemplate ? flags.data : file),
+      labels: pathFlag(flags.labels),
+      model: engine === "remote" ? undefined : await modelFlag(flags.model),
+      text_column: flags.textColumn,
+      label_column: flags.labelColumn,
+      input_max_length: flags.maxLength?.toString(),
+    },
+    encoders: flags.encoder && (await Promise.all(flags.encoder.map((name) => anchorModelName(".", name)))),
+    examples: pathFlag(flags.examples),
+    unlabelled: flags.unlabelled ? undefined : [],
+    remote: remoteOf(flags),
+  };
+}
+
+export interface Listener {
+  /** Whether rows go to standard output, where on a terminal they are progress enough. */
+  readonly prints: boolean;
+  begin?(setup: Setup): void;
+  take(rows: readonly ClassifiedRow[]): void | Promise<void>;
+}
+
+/** Resolves to the exit code. */
+export async function runJob(job: ClassifyJob, listener: Listener): Promise<number> {
+  const { runClassifyJob } = await import("../inference/classify");
+  const failures = new Failures("row");
+  let [total, description] = [0, ""];
+  let bar: SingleBar | undefined;
+
+  async function emit(event: JobEvent): Promise<void> {
+    switch (event.type) {
+      case "note":
+        return say(event.message);
+      case "loading":
+        description = [
+          ...(event.textColumn === undefined ? [] : [`column ${quote(event.textColumn)}`]),
+          count(event.labels.length, "label"),
+          ...(event.examples > 0 ? [count(event.examples, "example")] : []),
+          event.model,
+        ].join(", ");
+        return listener.begin?.(event);
+      case "learning":
+        (bar ??= progressBar("Learning", event.total)).setTotal(event.total);
+        return bar.update(event.done);
+      case "started":
+        bar?.stop();
+        total = event.total;
+        say(`${count(total, "row")}, ${description} on ${event.device.name}. ${event.device.reason}`);
+        bar = listener.prints && process.stdout.isTTY ? undefined : progressBar("Classifying", total);
+        return;
+      case "rows":
+        for (const row of event.rows) if ("error" in row) failures.add(`Row ${row.row}`, row.error);
+        bar?.increment(event.rows.length);
+        return listener.take(event.rows);
+      default:
+    }
+  }
+  await runClassifyJob(job, { downloads, signal, loadModel: (load, ...which) => load(...which), emit }).finally(() =>
+    bar?.stop(),
+  );
+  return failures.exitCode(total);
+}

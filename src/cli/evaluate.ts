@@ -1,0 +1,94 @@
+import type { Command } from "commander";
+import { Evaluator, NONE_OF_THESE, type Evaluation } from "../core/classify/metrics";
+import { Failure } from "../core/problems";
+import { count, number, percent, visible } from "../core/text/phrases";
+import type { Setup } from "../protocol/inference";
+import { jobOf, runJob, withClassifyOptions, type ClassifyFlags } from "./classifying";
+import { choice } from "./options";
+import { print } from "./terminal";
+
+const CONFUSIONS_SHOWN = 10;
+
+export function addEvaluate(program: Command): void {
+  withClassifyOptions(program.command("evaluate"))
+    .description("compare the predictions with the label column: accuracy, F1, calibration and confusions")
+    .addOption(choice("--format <format>", "how to print the figures", ["text", "json"]))
+    .action(async (file: string, flags: ClassifyFlags & { format: string }) => {
+      let [evaluator, setup]: [Evaluator, Partial<Setup>] = [new Evaluator([]), {}];
+      const exitCode = await runJob(
+        { ...(await jobOf(file, flags)), evaluates: true },
+        {
+          prints: false,
+          begin: (own) => void ([evaluator, setup] = [new Evaluator(own.labels), own]),
+          take: (rows) => rows.forEach((row) => evaluator.add(row)),
+        },
+      );
+      const { evaluation } = evaluator;
+      if (evaluation.rows === 0)
+        throw new Failure("No row has both a label and a prediction, so there is nothing to compare.");
+      const { engine, model, examples, threshold } = setup;
+      const record = { ...evaluation, engine, model, examples, threshold };
+      await print(flags.format === "json" ? `${JSON.stringify(record)}\n` : describe(evaluation));
+      process.exitCode = exitCode;
+    });
+}
+
+/** The last column is text, which may have any width. */
+function columns(rows: readonly (readonly string[])[]): string {
+  const widthOf = (at: number): number => Math.max(...rows.map((row) => row[at]?.length ?? 0));
+  const widths = rows[0]?.slice(0, -1).map((_, at) => widthOf(at)) ?? [];
+  return rows
+    .map(
+      (row) =>
+        `${row
+          .map((cell, at) => cell.padStart(widths[at] ?? 0))
+          .join("  ")
+          .trimEnd()}\n`,
+    )
+    .join("");
+}
+
+function describe(evaluation: Evaluation): string {
+  const { rows, unlabelled, in_scope: inside, out_of_scope: outside, labels, calibration, confusion } = evaluation;
+  const share = (value: number): string => percent(value, 1);
+  const turnedAway = (group: Evaluation["in_scope"], what: string): string[] => [
+    percent(group.turned_away, group.rows),
+    `of the ${count(group.rows, "row")} ${what} got none`,
+  ];
+  const name = (label: string | null): string => visible(label ?? NONE_OF_THESE);
+  const mistakes = confusion.filter(({ label, predicted }) => label !== predicted).slice(0, CONFUSIONS_SHOWN);
+  return [
+    columns([
+      [number(rows), `rows${unlabelled > 0 ? `, besides ${number(unlabelled)} without a label` : ""}`],
+      [share(evaluation.accuracy), "accuracy"],
+      [share(evaluation.macro_f1), "macro F1"],
+      [evaluation.expected_calibration_error.toFixed(3), "expected calibration error"],
+      ...(inside.turned_away > 0 ? [turnedAway(inside, "with one of the labels")] : []),
+      ...(outside.rows > 0 ? [turnedAway(outside, "with another label")] : []),
+    ]),
+    columns([
+      ["Rows", "Precision", "Recall", "F1", "Label"],
+      ...labels
+        .toSorted((a, b) => a.f1 - b.f1)
+        .map(({ label, rows, precision, recall, f1 }) => [
+          number(rows),
+          ...[precision, recall, f1].map(share),
+          name(label),
+        ]),
+    ]),
+    columns([
+      ["Rows", "Mean score", "Right", ""],
+      ...calibration.flatMap((bin) =>
+        bin.rows > 0 ? [[number(bin.rows), share(bin.score), share(bin.accuracy), ""]] : [],
+      ),
+    ]),
+    ...(mistakes.length > 0
+      ? [
+          columns([
+            ["Rows", "Most confused: label → prediction"],
+            ...mistakes.map(({ label, predicted, rows }) => [number(rows), `${name(label)} → ${name(predicted)}`]),
+          ]),
+        ]
+      : []),
+  ].join("\n");
+}

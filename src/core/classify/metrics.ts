@@ -1,0 +1,135 @@
+// How well predictions agree with the labels that rows already have.
+
+import type { ClassifiedRow } from "./prediction";
+
+const BINS = 10;
+export const NONE_OF_THESE = "(none of these)";
+
+export interface LabelFigures {
+  readonly label: string;
+  /** The rows that have it. */
+  readonly rows: number;
+  readonly precision: number;
+  readonly recall: number;
+  readonly f1: number;
+}
+
+export interface CalibrationBin {
+  /** The scores from here up to a tenth more. */
+  readonly from: number;
+  readonly rows: number;
+  /** Their mean, and the share of the rows that are right. */
+  readonly score: number;
+  readonly accuracy: number;
+}
+
+/** `null` is "none of these". */
+export interface Confusion {
+  readonly label: string | null;
+  readonly predicted: string | null;
+}
+
+/** As `labelwright evaluate --format json` prints it. Shares run from 0 to 1. */
+export interface Evaluation {
+  /** Those that have a label and were classified. */
+  readonly rows: number;
+  readonly unlabelled: number;
+  readonly failed: number;
+  readonly accuracy: number;
+  readonly macro_f1: number;
+  readonly expected_calibration_error: number;
+  /** Rows whose labels are all outside the label set, and those of them that got none. */
+  readonly out_of_scope: { readonly rows: number; readonly turned_away: number };
+  /** The same for the other rows. */
+  readonly in_scope: { readonly rows: number; readonly turned_away: number };
+  readonly labels: readonly LabelFigures[];
+  readonly calibration: readonly CalibrationBin[];
+  /** The cells that are not empty. */
+  readonly confusion: readonly (Confusion & { readonly rows: number })[];
+}
+
+/**
+ * A row's cell of the confusion matrix, if it has one. Any of its labels counts as right; one that is wrong counts
+ * against its first. For a row with no label of the set, "none of these" is right.
+ */
+export function confusionOf(row: ClassifiedRow, known: ReadonlySet<string>): Confusion | undefined {
+  if ("error" in row || row.given.length === 0) return undefined;
+  const { label: predicted, given } = row;
+  const isRight = predicted !== null && given.includes(predicted);
+  return { label: isRight ? predicted : (given.find((name) => known.has(name)) ?? null), predicted };
+}
+
+const share = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
+
+/** Counts rows as they come, and keeps none. */
+export class Evaluator {
+  readonly known: ReadonlySet<string>;
+  private readonly cells = new Map<string, Confusion & { rows: number }>();
+  private readonly bins = Array.from({ length: BINS }, () => ({ rows: 0, scores: 0, right: 0 }));
+  private unlabelled = 0;
+  private failed = 0;
+
+  constructor(labels: readonly string[]) {
+    this.known = new Set(labels);
+  }
+
+  add(row: ClassifiedRow): void {
+    if ("error" in row) return void this.failed++;
+    const confusion = confusionOf(row, this.known);
+    if (!confusion) return void this.unlabelled++;
+    const key = JSON.stringify(confusion);
+    this.cells.set(key, { ...confusion, rows: (this.cells.get(key)?.rows ?? 0) + 1 });
+    // A score is about the best label, whether or not a threshold withholds it.
+    const bin = this.bins[Math.min(BINS - 1, Math.floor(row.score * BINS))];
+    if (!bin || confusion.label === null) return;
+    bin.rows++;
+    bin.scores += row.score;
+    if (row.given.includes(row.label ?? row.top[0]?.label ?? "")) bin.right++;
+  }
+
+  get evaluation(): Evaluation {
+    const confusion = [...this.cells.values()].sort((a, b) => b.rows - a.rows);
+    const tallies = new Map([...this.known, null].map((label) => [label, { given: 0, predicted: 0, right: 0 }]));
+    const tallyOf = (label: string | null): { given: number; predicted: number; right: number } =>
+      tallies.get(label) ?? { given: 0, predicted: 0, right: 0 };
+    let [rows, right] = [0, 0];
+    for (const cell of confusion) {
+      const hits = cell.label === cell.predicted ? cell.rows : 0;
+      [rows, right] = [rows + cell.rows, right + hits];
+      tallyOf(cell.label).given += cell.rows;
+      tallyOf(cell.label).right += hits;
+      tallyOf(cell.predicted).predicted += cell.rows;
+    }
+    // As in scikit-learn, a label that is neither given nor predicted is left out of the mean.
+    const labels = [...this.known].flatMap((label): LabelFigures[] => {
+      const { given, predicted, right } = tallyOf(label);
+      const [precision, recall] = [share(right, predicted), share(right, given)];
+      return given + predicted > 0
+        ? [{ label, rows: given, precision, recall, f1: (2 * right) / (given + predicted) }]
+        : [];
+    });
+    const none = tallyOf(null);
+    const gaps = this.bins.reduce((sum, bin) => sum + Math.abs(bin.scores - bin.right), 0);
+    return {
+      rows,
+      unlabelled: this.unlabelled,
+      failed: this.failed,
+      accuracy: share(right, rows),
+      macro_f1: share(
+        labels.reduce((sum, { f1 }) => sum + f1, 0),
+        labels.length,
+      ),
+      expected_calibration_error: share(gaps, rows - none.given),
+      out_of_scope: { rows: none.given, turned_away: none.right },
+      in_scope: { rows: rows - none.given, turned_away: none.predicted - none.right },
+      labels,
+      calibration: this.bins.map((bin, index) => ({
+        from: index / BINS,
+        rows: bin.rows,
+        score: share(bin.scores, bin.rows),
+        accuracy: share(bin.right, bin.rows),
+      })),
+      confusion,
+    };
+  }
+}

@@ -1,0 +1,88 @@
+// Regression from texts to labels. One regression costs the cube of its points, so past a few thousand they are dealt
+// out to several, whose answers are averaged.
+
+import { addTo, rowOf, zeros, type Matrix, type Multiply } from "./matrix";
+import { Regression, type Point } from "./regression";
+
+const NOISE = Number(process.env.NOISE ?? 0.07);
+/** The examples of one member: when they are dealt, and before they are dealt again. */
+const SHARE = { dealt: 4096, most: 5120 };
+
+export interface Example extends Point {
+  /** Places in the label set. One that is given twice counts twice. */
+  readonly labels: readonly number[];
+}
+
+interface Member {
+  readonly regression: Regression;
+  texts: string[];
+  /** What it was last fitted to. */
+  fitted?: string;
+}
+
+export class Committee {
+  private members: Member[] = [];
+  private labelCount = 0;
+
+  constructor(private readonly multiply: Multiply) {}
+
+  /** Every member gets all of `shared`. No text may come twice. Only what has changed is worked out again. */
+  async learn(
+    shared: readonly Example[],
+    examples: readonly Example[],
+    labelCount: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const byText = new Map([...shared, ...examples].map((example) => [example.text, example]));
+    this.deal(shared, examples);
+    this.labelCount = labelCount;
+    for (const member of this.members) {
+      const own = member.texts.flatMap((text) => byText.get(text) ?? []);
+      const state = JSON.stringify([labelCount, own.map(({ text, labels }) => [text, labels])]);
+      if (state === member.fitted) continue;
+      member.fitted = undefined;
+      await member.regression.setPoints(own, signal);
+      await member.regression.fit(targetsOf(own, labelCount));
+      member.fitted = state;
+    }
+  }
+
+  /** A score for each query and label: near 1 for a sure label, and near 0 for all where no example is like it. */
+  async scores(queries: readonly Point[], leavesOut: (query: Point) => boolean): Promise<Matrix> {
+    const mean = zeros(queries.length, this.labelCount);
+    for (const { regression } of this.members)
+      addTo(mean.data, (await regression.predict(queries, leavesOut)).data, 1 / this.members.length);
+    return mean;
+  }
+
+  /** A text stays with its member and in its place, and new ones go to the end, where they cost least. */
+  private deal(shared: readonly Example[], examples: readonly Example[]): void {
+    const needed = Math.max(1, Math.ceil(examples.length / SHARE.dealt));
+    const { length } = this.members;
+    if (length === 0 || length > needed || examples.length > length * SHARE.most)
+      this.members = Array.from({ length: needed }, () => ({
+        regression: new Regression(this.multiply, NOISE),
+        texts: [],
+      }));
+
+    const common = new Set(shared.map(({ text }) => text));
+    const waiting = new Map(examples.map((example) => [example.text, example]));
+    for (const member of this.members) {
+      const kept = member.texts.filter((text) => common.has(text) || waiting.delete(text));
+      member.texts = [...new Set([...kept, ...common])];
+    }
+    // In the order of their labels, so that each member gets some of each.
+    const added = [...waiting.values()].sort((a, b) => (a.labels[0] ?? 0) - (b.labels[0] ?? 0));
+    const smallestFirst = this.members.toSorted((a, b) => a.texts.length - b.texts.length);
+    added.forEach(({ text }, index) => smallestFirst[index % smallestFirst.length]?.texts.push(text));
+  }
+}
+
+export function targetsOf(examples: readonly Example[], labelCount: number): Matrix {
+  const targets = zeros(examples.length, labelCount);
+  examples.forEach(({ labels }, index) => {
+    const row = rowOf(targets, index);
+    for (const label of labels) row[label] = (row[label] ?? 0) + 1 / labels.length;
+  });
+  return targets;
+}

@@ -1,0 +1,121 @@
+// A light classifier over embeddings, which learns from the labels' names and descriptions and from any examples.
+
+import { fitSharpness, softmax } from "../classify/calibration";
+import { groupBy } from "../group";
+import { Committee, type Example } from "./committee";
+import { nameInWords } from "./features";
+import { eachRow, type Multiply } from "./matrix";
+import type { Point } from "./regression";
+import { spread } from "./sampling";
+import { Unlabelled, type Refinement } from "./unlabelled";
+
+export const MOST_EXAMPLES = 30_000;
+export const MOST_UNLABELLED = 2048;
+
+/** With more examples than this, in all or for each label, unlabelled rows add nothing. */
+const UNLABELLED_HELP = { inAll: 4096, forEachLabel: 25 };
+/** Where there are no examples to tell. */
+const USUAL_SHARPNESS = Number(process.env.US ?? 25);
+const CALIBRATION_EXAMPLES = 1000;
+/** Past that many examples, the calibration is kept until their number has changed by this share. */
+const CALIBRATION_DRIFT = 0.05;
+
+export interface Labelled {
+  readonly text: string;
+  readonly labels: readonly string[];
+}
+
+export interface Lesson {
+  readonly labels: readonly { readonly name: string; readonly description?: string }[];
+  /** Their labels are among `labels`. */
+  readonly examples: readonly Labelled[];
+  /** Texts like those that will be asked about. */
+  readonly unlabelled: readonly string[];
+}
+
+export function wantsUnlabelled(labelCount: number, exampleCount: number): boolean {
+  return exampleCount <= Math.min(UNLABELLED_HELP.inAll, UNLABELLED_HELP.forEachLabel * labelCount);
+}
+
+export type Describe = (texts: readonly string[]) => Promise<Float32Array[]>;
+
+export class Learner {
+  private readonly committee: Committee;
+  private readonly unlabelled: Unlabelled;
+  /** The features of the last lesson's texts. */
+  private known = new Map<string, Float32Array>();
+  private exampleTexts = new Set<string>();
+  private calibration = { sharpness: USUAL_SHARPNESS, examples: 0 };
+  private refinement?: Refinement;
+  private learnt?: string;
+
+  constructor(multiply: Multiply) {
+    this.committee = new Committee(multiply);
+    this.unlabelled = new Unlabelled(multiply);
+  }
+
+  /** Replaces the last lesson. What the two have in common costs little. */
+  async learn(lesson: Lesson, describe: Describe, signal?: AbortSignal): Promise<void> {
+    const key = JSON.stringify(lesson);
+    if (key === this.learnt) return;
+    [this.learnt, this.refinement] = [undefined, undefined];
+    const { labels, examples: given } = lesson;
+    const named = labels.flatMap(({ name, description }): Labelled[] =>
+      [nameInWords(name), description?.trim()].flatMap((text) => (text ? { text, labels: [name] } : [])),
+    );
+    const unlabelled = wantsUnlabelled(labels.length, given.length) ? [...new Set(lesson.unlabelled)] : [];
+    const byText = groupBy([...named, ...given], ({ text }) => text);
+    const points = await this.pointsOf([...new Set([...byText.keys(), ...unlabelled])], describe);
+    this.known = new Map(points.map(({ text, features }) => [text, features]));
+
+    const places = new Map(labels.map(({ name }, place) => [name, place]));
+    const all = points.slice(0, byText.size).map((point): Example => {
+      const names = byText.get(point.text)?.flatMap((own) => own.labels) ?? [];
+      return { ...point, labels: names.flatMap((name) => places.get(name) ?? []) };
+    });
+    const nameCount = new Set(named.map(({ text }) => text)).size;
+    const examples = all.slice(nameCount);
+    this.exampleTexts = new Set(examples.map(({ text }) => text));
+    await this.committee.learn(all.slice(0, nameCount), examples, labels.length, signal);
+    await this.calibrate(examples);
+
+    if (unlabelled.length > 1) {
+      const rows = await this.pointsOf(unlabelled, describe);
+      const scores = await this.committee.scores(rows, () => false);
+      const { sharpness } = this.calibration;
+      this.refinement = await this.unlabelled.learn({ rows, scores, sharpness, examples: all }, signal);
+    }
+    this.learnt = key;
+  }
+
+  /** For each text, a probability for each label. With `leavesOut`, a text that is an example is not told its label. */
+  async predict(texts: readonly string[], describe: Describe, leavesOut: boolean): Promise<number[][]> {
+    const { refinement, calibration } = this;
+    const queries = await this.pointsOf(texts, describe);
+    const isLeftOut = ({ text }: Point): boolean => leavesOut && this.exampleTexts.has(text);
+    const scores = await this.committee.scores(queries, isLeftOut);
+    const plain = eachRow(scores).map((row) => softmax(row, calibration.sharpness));
+    if (!refinement || queries.length === 0) return plain;
+    // The guesses for unlabelled rows were made from all examples, and would give a row's own label back to it.
+    const refined = eachRow(await refinement.refine(queries, scores));
+    return queries.map((query, row) =>
+      isLeftOut(query) ? (plain[row] ?? []) : softmax(refined[row] ?? [], refinement.sharpness),
+    );
+  }
+
+  private async pointsOf(texts: readonly string[], describe: Describe): Promise<Point[]> {
+    const missing = texts.filter((text) => !this.known.has(text));
+    const found = new Map((missing.length > 0 ? await describe(missing) : []).map((own, at) => [missing[at], own]));
+    return texts.map((text) => ({ text, features: this.known.get(text) ?? found.get(text) ?? new Float32Array() }));
+  }
+
+  private async calibrate(examples: readonly Example[]): Promise<void> {
+    const { length } = examples;
+    const drift = Math.abs(length - this.calibration.examples) / length;
+    if (length > CALIBRATION_EXAMPLES && drift < CALIBRATION_DRIFT) return;
+    const sample = spread(examples, CALIBRATION_EXAMPLES);
+    const scores = eachRow(await this.committee.scores(sample, () => true));
+    const trials = sample.map(({ labels }, row) => ({ scores: scores[row] ?? [], right: [...new Set(labels)] }));
+    this.calibration = { sharpness: fitSharpness(trials, USUAL_SHARPNESS), examples: length };
+  }
+}

@@ -1,0 +1,70 @@
+/** Row after row. */
+export interface Matrix {
+  readonly data: Float32Array;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+/** `a` times `b`, with one of them transposed first if asked. Native code does this fifty times as fast as a loop. */
+export type Multiply = (a: Matrix, b: Matrix, transposed?: "a" | "b") => Promise<Matrix>;
+
+export function zeros(rows: number, columns: number): Matrix {
+  return { data: new Float32Array(rows * columns), rows, columns };
+}
+
+export function stack(vectors: readonly ArrayLike<number>[]): Matrix {
+  const matrix = zeros(vectors.length, vectors[0]?.length ?? 0);
+  vectors.forEach((vector, row) => matrix.data.set(vector, row * matrix.columns));
+  return matrix;
+}
+
+/** These share the matrix's memory. */
+export function rowOf({ data, columns }: Matrix, row: number): Float32Array {
+  return data.subarray(row * columns, (row + 1) * columns);
+}
+
+export function rowsOf({ data, columns }: Matrix, start: number, end: number): Matrix {
+  return { data: data.subarray(start * columns, end * columns), rows: end - start, columns };
+}
+
+export function eachRow(matrix: Matrix): Float32Array[] {
+  return Array.from({ length: matrix.rows }, (_, row) => rowOf(matrix, row));
+}
+
+/** Changes the first values of `sum`. */
+export function addTo<Sum extends Float32Array>(sum: Sum, values: Float32Array, factor = 1): Sum {
+  for (let at = 0; at < values.length; at++) sum[at] = (sum[at] ?? 0) + factor * (values[at] ?? 0);
+  return sum;
+}
+
+export function squaredLength(vector: Float32Array): number {
+  let sum = 0;
+  for (const value of vector) sum += value * value;
+  return sum;
+}
+
+/** Changes `vector`, unless it is all zeros. */
+export function normalize(vector: Float32Array, length = 1): Float32Array {
+  const factor = length / (Math.sqrt(squaredLength(vector)) || 1);
+  for (let at = 0; at < vector.length; at++) vector[at] = factor * (vector[at] ?? 0);
+  return vector;
+}
+
+/** The inverse of the Cholesky factor of a positive definite matrix. It is lower triangular, as the factor is. */
+export function inverseFactor({ data, rows: size }: Matrix): Matrix {
+  const [factor, inverse] = [new Float64Array(size * size), new Float64Array(size * size)];
+  for (let row = 0; row < size; row++) {
+    const own = row * size;
+    for (let column = 0; column <= row; column++) {
+      let rest = data[own + column] ?? 0;
+      for (let at = 0; at < column; at++) rest -= (factor[own + at] ?? 0) * (factor[column * size + at] ?? 0);
+      factor[own + column] = column === row ? Math.sqrt(rest) : rest / (factor[column * size + column] ?? 0);
+    }
+    for (let column = 0; column <= row; column++) {
+      let rest = column === row ? 1 : 0;
+      for (let at = column; at < row; at++) rest -= (factor[own + at] ?? 0) * (inverse[at * size + column] ?? 0);
+      inverse[own + column] = rest / (factor[own + row] ?? 0);
+    }
+  }
+  return { data: Float32Array.from(inverse), rows: size, columns: size };
+}

@@ -1,0 +1,117 @@
+// Kernel ridge regression that grows a few points at a time, and gives each point's prediction from the others alone.
+
+import { addTo, inverseFactor, rowOf, rowsOf, squaredLength, stack, zeros, type Matrix, type Multiply } from "./matrix";
+
+const BLOCK = 128;
+
+export interface Point {
+  readonly text: string;
+  /** Those of all points have the same length. */
+  readonly features: Float32Array;
+}
+
+/** With L Lᵀ the kernel matrix plus noise, the rows of L⁻¹ for some points. They depend on no later point. */
+interface Block {
+  readonly start: number;
+  readonly texts: readonly string[];
+  readonly features: Matrix;
+  /** As wide as there are points up to the block's end. */
+  readonly inverse: Matrix;
+  /** The sum of squares of each of its columns. */
+  readonly squares: Float32Array;
+}
+
+/** The Gaussian kernel of each row of `a` with each row of `b`. */
+export async function kernel(multiply: Multiply, a: Matrix, b: Matrix): Promise<Matrix> {
+  const products = await multiply(a, b, "b");
+  const [{ data }, most] = [products, squaredLength(rowOf(a, 0))];
+  for (let at = 0; at < data.length; at++) data[at] = Math.exp((data[at] ?? 0) - most);
+  return products;
+}
+
+export class Regression {
+  private readonly blocks: Block[] = [];
+  private places = new Map<string, number>();
+  private fitted = { targets: zeros(0, 0), weights: zeros(0, 0), diagonal: new Float32Array() };
+
+  constructor(
+    private readonly multiply: Multiply,
+    /** How far a point's target is doubted. */
+    private readonly noise: number,
+  ) {}
+
+  /** Costs least where `points` begin as they did the last time. `fit` must follow. */
+  async setPoints(points: readonly Point[], signal?: AbortSignal): Promise<void> {
+    const isSame = ({ start, texts }: Block): boolean =>
+      texts.length === Math.min(BLOCK, points.length - start) &&
+      texts.every((text, at) => text === points[start + at]?.text);
+    const changed = this.blocks.findIndex((block) => !isSame(block));
+    if (changed >= 0) this.blocks.length = changed;
+    for (let start = this.blocks.length * BLOCK; start < points.length; start += BLOCK) {
+      signal?.throwIfAborted();
+      this.blocks.push(await this.nextBlock(start, points.slice(start, start + BLOCK)));
+    }
+    this.places = new Map(points.map(({ text }, place) => [text, place]));
+  }
+
+  /** `targets` has a row for each point. */
+  async fit(targets: Matrix): Promise<void> {
+    const diagonal = this.blocks.reduce((sum, { squares }) => addTo(sum, squares), new Float32Array(targets.rows));
+    this.fitted = { targets, diagonal, weights: (await this.solve(targets)).whole };
+  }
+
+  /** A query for which `leavesOut` holds, and that is a point itself, is answered as if it were not. */
+  async predict(queries: readonly Point[], leavesOut: (query: Point) => boolean): Promise<Matrix> {
+    const { targets, weights, diagonal } = this.fitted;
+    const result = zeros(queries.length, targets.columns);
+    const others = queries.flatMap((query, row) => {
+      const place = leavesOut(query) ? this.places.get(query.text) : undefined;
+      if (place === undefined) return { features: query.features, row };
+      addTo(addTo(rowOf(result, row), rowOf(targets, place)), rowOf(weights, place), -1 / (diagonal[place] ?? 1));
+      return [];
+    });
+    if (others.length === 0) return result;
+    const [features, sums] = [stack(others.map(({ features }) => features)), zeros(others.length, targets.columns)];
+    for (const block of this.blocks) {
+      const own = rowsOf(weights, block.start, block.start + block.texts.length);
+      addTo(sums.data, (await this.multiply(await kernel(this.multiply, features, block.features), own)).data);
+    }
+    others.forEach(({ row }, at) => rowOf(result, row).set(rowOf(sums, at)));
+    return result;
+  }
+
+  /** L⁻¹ `values`, and the kernel matrix's whole inverse times `values`. */
+  private async solve(values: Matrix): Promise<{ half: Matrix; whole: Matrix }> {
+    const [half, whole] = [zeros(values.rows, values.columns), zeros(values.rows, values.columns)];
+    for (const { start, inverse } of this.blocks) {
+      const own = await this.multiply(inverse, rowsOf(values, 0, inverse.columns));
+      half.data.set(own.data, start * values.columns);
+      addTo(whole.data, (await this.multiply(inverse, own, "a")).data);
+    }
+    return { half, whole };
+  }
+
+  private async nextBlock(start: number, points: readonly Point[]): Promise<Block> {
+    const { multiply } = this;
+    const [size, features] = [points.length, stack(points.map(({ features }) => features))];
+    const across = zeros(start, size);
+    for (const block of this.blocks)
+      across.data.set((await kernel(multiply, block.features, features)).data, block.start * size);
+    const { half, whole } = await this.solve(across);
+
+    // What the earlier points leave unexplained of the new ones.
+    const rest = await kernel(multiply, features, features);
+    if (start > 0) addTo(rest.data, (await multiply(half, half, "a")).data, -1);
+    for (let at = 0; at < rest.data.length; at += size + 1) rest.data[at] = (rest.data[at] ?? 0) + this.noise;
+    const own = inverseFactor(rest);
+    const earlier = start > 0 ? await multiply(own, whole, "b") : zeros(size, 0);
+
+    const [inverse, squares] = [zeros(size, start + size), new Float32Array(start + size)];
+    for (let row = 0; row < size; row++) {
+      const values = addTo(rowOf(inverse, row), rowOf(earlier, row), -1);
+      values.set(rowOf(own, row), start);
+      for (let at = 0; at < values.length; at++) squares[at] = (squares[at] ?? 0) + (values[at] ?? 0) ** 2;
+    }
+    return { start, texts: points.map(({ text }) => text), features, inverse, squares };
+  }
+}

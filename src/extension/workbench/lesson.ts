@@ -1,0 +1,93 @@
+// The rows of a table that suggestions learn from. They are taken a few at a time, so that the first suggestions do not
+// wait for thousands of embeddings.
+
+import { MOST_EXAMPLES, MOST_UNLABELLED, wantsUnlabelled, type Labelled } from "../../core/learner/learner";
+import { inTurns } from "../../core/learner/sampling";
+import { seededRandom } from "../../core/random";
+import { detached } from "../../core/text/lines";
+import { valueOf } from "../../core/workbench/cell-key";
+import { shownText } from "../../core/workbench/operations";
+import type { Sheet } from "../../core/workbench/sheet";
+
+/** Besides those that the user labels. Drawing from all of a larger file would mean reading all of it. */
+const ROWS_DRAWN_FROM = 100_000;
+const STEP = { first: 128, most: 1024 };
+/** Of the latest rows that the user has labelled, this many count at once. */
+const LATEST_EDITS = 256;
+/** The model reads a few hundred tokens at most. */
+const MOST_CHARACTERS = 20_000;
+
+export interface Taken {
+  readonly examples: readonly Labelled[];
+  readonly unlabelled: readonly string[];
+  /** How many rows have a label, and could be examples. */
+  readonly available: number;
+  /** Called once it has been learnt, so that the next starts from here. */
+  keep(): void;
+}
+
+export async function textOf(sheet: Sheet, row: number): Promise<string> {
+  const { content } = await sheet.row(row);
+  return "cells" in content
+    ? detached(shownText(content.cells.get(sheet.settings.textColumn)).slice(0, MOST_CHARACTERS))
+    : "";
+}
+
+export class Lesson {
+  /** Whether `take(true)` would give no more. */
+  isComplete = false;
+  private readonly shuffled: number[];
+  private readonly texts = new Map<number, string>();
+  private kept = { examples: new Set<number>(), unlabelled: 0, edited: 0 };
+
+  constructor(private readonly sheet: Sheet) {
+    const random = seededRandom(1);
+    const keys = Array.from({ length: Math.min(sheet.base.counts.rows, ROWS_DRAWN_FROM) }, random);
+    this.shuffled = [...keys.keys()].sort((a, b) => (keys[a] ?? 0) - (keys[b] ?? 0));
+  }
+
+  forgetText(row: number): void {
+    this.texts.delete(row);
+  }
+
+  /** What was kept and what the user has just labelled, with another step's worth if it `grows`. */
+  async take(grows: boolean): Promise<Taken> {
+    const { sheet, kept } = this;
+    const read = new Map<string | undefined, string[]>([[undefined, []]]);
+    const labelsAt = (row: number): string[] => {
+      const key = sheet.has(row) ? sheet.labelKey(row) : undefined;
+      const labels = read.get(key) ?? sheet.labels.read(valueOf(key ?? ""));
+      read.set(key, labels);
+      return labels;
+    };
+    const isLabelled = (row: number): boolean => labelsAt(row).length > 0;
+    const edited = [...(sheet.edits.cells.get(sheet.labelColumn)?.keys() ?? [])];
+    const rows = new Set([...kept.examples, ...edited.slice(-LATEST_EDITS)].filter(isLabelled).slice(-MOST_EXAMPLES));
+
+    let { unlabelled } = kept;
+    let isComplete = this.isComplete && edited.length - kept.edited <= LATEST_EDITS;
+    if (grows || kept.examples.size === 0) {
+      const step = Math.min(STEP.most, Math.max(STEP.first, rows.size + unlabelled));
+      const waiting = [...new Set([...this.shuffled, ...edited])].filter((row) => !rows.has(row) && isLabelled(row));
+      const more = inTurns(waiting, (row) => labelsAt(row)[0]).slice(0, Math.min(step, MOST_EXAMPLES - rows.size));
+      for (const row of more) rows.add(row);
+      const wanted = wantsUnlabelled(sheet.labels.entries.length, rows.size + waiting.length - more.length)
+        ? Math.min(MOST_UNLABELLED, this.shuffled.length)
+        : 0;
+      if (grows || wanted <= STEP.first) unlabelled = Math.min(wanted, unlabelled + step - more.length);
+      isComplete = (more.length === waiting.length || rows.size === MOST_EXAMPLES) && unlabelled >= wanted;
+    }
+
+    const others = this.shuffled.slice(0, unlabelled).filter((row) => sheet.has(row));
+    const missing = [...new Set([...rows, ...others])].filter((row) => !this.texts.has(row));
+    // In the file's order, which reads each block once.
+    for (const row of missing.sort((a, b) => a - b)) this.texts.set(row, await textOf(sheet, row));
+    return {
+      examples: [...rows].map((row) => ({ text: this.texts.get(row) ?? "", labels: labelsAt(row) })),
+      unlabelled: others.map((row) => this.texts.get(row) ?? ""),
+      available: Math.min(MOST_EXAMPLES, sheet.labels.labelledRows),
+      keep: () =>
+        void ([this.kept, this.isComplete] = [{ examples: rows, unlabelled, edited: edited.length }, isComplete]),
+    };
+  }
+}

@@ -1,0 +1,138 @@
+// What models would run on here and why, found without any download.
+
+import { existsSync } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { availableParallelism, cpus, totalmem } from "node:os";
+import { dirname, join } from "node:path";
+import { Failure } from "../core/problems";
+import { seededRandom } from "../core/random";
+import { DEFAULT_ENCODERS, DEFAULT_MODEL } from "../core/settings";
+import { count, megabytes } from "../core/text/phrases";
+import { embeddingsFolder } from "../platform/embedding-cache";
+import { RepositoryCache } from "../platform/hub/cache";
+import { cacheFolder, endpoint, isOffline } from "../platform/hub/environment";
+import type { DeviceChoice, DeviceInUse } from "../protocol/inference";
+import { gpuCandidates, placeModel } from "./devices";
+import { Graph, type OnnxModel } from "./onnx/graph";
+import { attention } from "./onnx/layers";
+import { loadRuntime, openSession, type Feed, type Feeds } from "./onnx/session";
+
+/** As `labelwright doctor --format json` prints it. */
+export interface State {
+  readonly system: string;
+  readonly runtime: string;
+  /** Each GPU provider that is worth trying here, and how it did. */
+  readonly gpus: readonly { readonly name: string; readonly usable: boolean; readonly reason: string }[];
+  /** Its name is null where the one that was asked for does not work. */
+  readonly device: DeviceInUse | { readonly name: null; readonly reason: string };
+  /** Present where ONNX Runtime has a CUDA provider to add. */
+  readonly cuda?: { readonly installed: boolean; readonly folder: string; readonly version: string };
+  readonly hub: { readonly endpoint: string; readonly offline: boolean; readonly cache: string };
+  readonly models: readonly { readonly name: string; readonly cached: boolean }[];
+  readonly embeddings: { readonly cache: string; readonly bytes: number };
+}
+
+const TRIAL = { rows: 8, length: 64, heads: 8, size: 64, layers: 8 };
+
+/** Layers of attention over random numbers, as much work as a small model has with a batch. */
+function trial(): { model: OnnxModel; feeds: Feeds } {
+  const { rows, length, heads, size, layers } = TRIAL;
+  const [graph, width, random] = [new Graph(), heads * size, seededRandom(1)];
+  const feeds: Record<string, Feed> = {};
+  const input = (name: string, scale: number, ...shape: number[]): string => {
+    const data = Float32Array.from({ length: shape.reduce((a, b) => a * b) }, () => scale * (random() - 0.5));
+    feeds[name] = { data, shape };
+    return graph.input(name, "float32", shape);
+  };
+  const [weight, bias] = [input("weight", width ** -0.5, width, width), input("bias", 1, 1, 1, length, length)];
+  let state = input("state", 4, rows, length, width);
+  for (let layer = 0; layer < layers; layer++) {
+    const queries = graph.op("MatMul", [state, weight]);
+    const attended = attention(graph, { queries, keys: state, values: state, bias, heads, size, scale: size ** -0.5 });
+    state = graph.op("Add", [state, graph.op("MatMul", [attended, weight])]);
+  }
+  return { model: graph.finish(state, "output", [rows, length, width]), feeds };
+}
+
+export async function diagnose(choice: DeviceChoice): Promise<State> {
+  const version = (await loadRuntime()).env.versions.common;
+  const { model, feeds } = trial();
+  async function place(wanted: DeviceChoice, candidates: Parameters<typeof placeModel>[3]): Promise<State["device"]> {
+    try {
+      const { session, device } = await placeModel(wanted, (name) => openSession(model, name), feeds, candidates);
+      await session.run(feeds).finally(() => session.release());
+      return device;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      return { name: null, reason: error.message };
+    }
+  }
+  const gpus: State["gpus"][number][] = [];
+  const usable: DeviceInUse[] = [];
+  for (const name of gpuCandidates()) {
+    const { name: placed, reason } = await place("auto", [name]);
+    gpus.push({ name, usable: placed === name, reason });
+    if (placed === name) usable.push({ name, reason });
+  }
+  const fallback = {
+    name: "cpu",
+    reason: gpus.length > 0 ? "No GPU passed the self-test." : "No GPU was found.",
+  } as const;
+
+  const runtime = dirname(createRequire(__filename).resolve("onnxruntime-node/package.json"));
+  const folder = join(runtime, "bin", "napi-v6", "linux", "x64");
+  const installed = existsSync(join(folder, "libonnxruntime_providers_cuda.so"));
+  const isCached = async (name: string): Promise<boolean> => {
+    const cache = new RepositoryCache(name);
+    const commit = await cache.commit();
+    return Boolean(commit && (await cache.find(commit, "model.safetensors")));
+  };
+  return {
+    system: `${process.platform} ${process.arch}, ${count(availableParallelism(), "core")} of ${cpus()[0]?.model.trim() ?? "a CPU"}, ${Math.round(totalmem() / 2 ** 30)} GiB`,
+    runtime: `ONNX Runtime ${version} on Node ${process.versions.node}`,
+    gpus,
+    device: choice === "auto" ? (usable[0] ?? fallback) : await place(choice, []),
+    cuda: process.platform === "linux" && process.arch === "x64" ? { installed, folder, version } : undefined,
+    hub: { endpoint: endpoint().replace(/\/\/[^/]*@/, "//"), offline: isOffline(), cache: cacheFolder() },
+    models: await Promise.all(
+      [...DEFAULT_ENCODERS, DEFAULT_MODEL].map(async (name) => ({ name, cached: await isCached(name) })),
+    ),
+    embeddings: { cache: embeddingsFolder(), bytes: await sizeOf(embeddingsFolder()) },
+  };
+}
+
+async function sizeOf(folder: string): Promise<number> {
+  const paths = await readdir(folder, { recursive: true }).catch(() => []);
+  const found = await Promise.all(paths.map((path) => stat(join(folder, path)).catch(() => undefined)));
+  return found.reduce((sum, status) => sum + (status?.isFile() ? status.size : 0), 0);
+}
+
+export function describeState({ system, runtime, gpus, device, cuda, hub, models, embeddings }: State): string {
+  const addCuda = (own: NonNullable<State["cuda"]>): string[] => [
+    "For an NVIDIA card through CUDA, which is not shipped for its size:",
+    own.installed
+      ? "1. ONNX Runtime's CUDA provider is in place."
+      : `1. From the NuGet package Microsoft.ML.OnnxRuntime.Gpu.Linux ${own.version}, a zip file, copy\n` +
+        `     libonnxruntime_providers_cuda.so and libonnxruntime_providers_shared.so into\n     ${own.folder}`,
+    "2. Install CUDA 12 and cuDNN 9, and put their libraries on LD_LIBRARY_PATH.",
+    "3. Run this again. It names any library that is still missing.",
+  ];
+  const sections: Record<string, string[] | undefined> = {
+    System: [system, runtime],
+    Devices: [
+      "cpu: usable.",
+      ...gpus.map(({ name, usable, reason }) => `${name}: ${usable ? "usable" : "not usable"}. ${reason}`),
+      `In use: ${device.name ?? "none"}. ${device.reason}`,
+    ],
+    CUDA: cuda && !gpus.some(({ name, usable }) => name === "cuda" && usable) ? addCuda(cuda) : undefined,
+    Models: [
+      `From ${hub.endpoint}${hub.offline ? " (offline)" : ""}, kept in ${hub.cache}`,
+      ...models.map(({ name, cached }) => `${name}: ${cached ? "in the cache" : "downloaded when first needed"}`),
+    ],
+    Embeddings: [`${megabytes(embeddings.bytes)} in ${embeddings.cache}, which may be deleted at any time`],
+  };
+  return Object.entries(sections)
+    .flatMap(([title, lines]) => (lines ? `${title}\n${lines.map((line) => `  ${line}\n`).join("")}` : []))
+    .join("\n");
+}

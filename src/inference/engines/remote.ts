@@ -1,0 +1,93 @@
+// A vLLM, llama.cpp or Ollama server, held to the labels by its own means.
+
+import { sampledScores } from "../../core/classify/sampled-scores";
+import { Failure, Refusal } from "../../core/problems";
+import { quote } from "../../core/text/phrases";
+import type { JobContext } from "../job";
+import type { PreparedJob } from "../prepare";
+import { Declined, RemoteClient } from "../remote/client";
+import { identify, type Server } from "../remote/servers";
+import { calibrated } from "./calibrated";
+import { startEmbed } from "./embed";
+import type { Answer, Engine, Plan, Query } from "./engine";
+import { withShortlists, type ChooseAmong } from "./shortlist";
+
+/** After this many rows in a row without an answer, the fault is not the rows'. */
+const MOST_FAILURES_IN_A_ROW = 10;
+const ROWS_FOR_EACH_CONNECTION = 8;
+
+export async function planRemote(
+  prepared: PreparedJob,
+  context: JobContext,
+  encoders: readonly string[],
+): Promise<Plan> {
+  const { job, subject, notify } = prepared;
+  const { remote } = job;
+  if (!remote)
+    throw new Failure(
+      "The engine remote needs a server's address: give --endpoint, or set `labelwright.remote.endpoint`.",
+    );
+  const client = new RemoteClient(remote);
+  const { server, model } = await identify(client, remote.model, context.signal);
+  let failures = 0;
+
+  async function ask(query: Query, labels: readonly string[], signal: AbortSignal): Promise<Answer> {
+    const request = server.request(model, promptFor(prepared, server, query, labels), labels);
+    const reply = server.read(await client.request(server.path, request, signal));
+    if (!reply) throw new Declined(`${client.address} did not answer as ${server.name} does.`, 200);
+    const { chosen, spelt } = server.answers(reply.text, labels);
+    if (chosen < 0) {
+      const cause = `The answer ${quote(reply.text)} is none of the labels. Is this ${server.name} too old to be held to them?`;
+      throw new Declined(cause, 200);
+    }
+    if (reply.steps.length === 0) notify(`${client.address} gives no probabilities, so every answer has the score 1.`);
+    return { probabilities: sampledScores(spelt, chosen, reply.steps), chosen };
+  }
+
+  const choose: ChooseAmong = async (queries) => {
+    const answers: Answer[] = [];
+    const stop = new AbortController();
+    const signal = AbortSignal.any([context.signal, stop.signal]);
+    const waiting = queries.entries();
+    async function work(): Promise<void> {
+      for (const [row, query] of waiting) {
+        try {
+          const labels = query.among?.flatMap((place) => subject.labels[place] ?? []) ?? subject.labels;
+          answers[row] = await ask(query, labels, signal);
+          failures = 0;
+        } catch (error) {
+          const isOfRow = error instanceof Declined && error.status !== 404 && ++failures < MOST_FAILURES_IN_A_ROW;
+          if (!isOfRow && !(error instanceof Refusal)) throw error;
+          answers[row] = { error: error.message };
+        }
+      }
+    }
+    await Promise.all(Array.from({ length: remote.concurrency }, work)).finally(() => stop.abort());
+    return answers;
+  };
+
+  async function start(): Promise<Engine> {
+    const size = job.shortlist ?? Infinity;
+    const ranker = size < subject.labels.length && (await startEmbed(prepared, context, encoders, job));
+    const engine: Engine = {
+      device: { name: client.address, reason: `The rows' texts are sent to this ${server.name} server.` },
+      rowsAtOnce: ROWS_FOR_EACH_CONNECTION * (remote?.concurrency ?? 1),
+      answer: ranker ? withShortlists(choose, ranker, size) : choose,
+      close: () => client.close(),
+    };
+    return calibrated(engine, prepared, context);
+  }
+  return { engine: "remote", model, start };
+}
+
+/** The labels come first, so that the server can reuse its work on them from row to row. */
+function promptFor(
+  { subject, descriptions }: PreparedJob,
+  server: Server,
+  query: Query,
+  labels: readonly string[],
+): string {
+  if (subject.ownPrompt) return subject.ownPrompt(query.cells, labels);
+  const list = labels.map((name) => `- ${name}${descriptions.get(name) ? `: ${descriptions.get(name)}` : ""}`);
+  return `Choose the category that fits the text best.\n\nCategories:\n${list.join("\n")}\n\nText: ${query.text}\n\n${server.form}`;
+}

@@ -1,0 +1,129 @@
+// JSON over HTTP, to the one address that the user named.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Dispatcher, Response } from "undici";
+import { Failure, messageOf } from "../../core/problems";
+import { head, visible } from "../../core/text/phrases";
+import type { Remote } from "../../protocol/inference";
+
+const ATTEMPTS = 4;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 60_000;
+const MOST_BYTES = 16e6;
+const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+
+/** The server answered, and would not do it. Another request may fare better. */
+export class Declined extends Failure {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export class RemoteClient {
+  /** Without `/v1`, and without a user name or password, so that it can be shown. */
+  readonly address: string;
+  private dispatcher?: Dispatcher;
+
+  constructor(private readonly remote: Remote) {
+    const url = URL.canParse(remote.endpoint) ? new URL(remote.endpoint) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol))
+      throw new Failure("The endpoint must be an address such as http://localhost:8000.");
+    if (url.username || url.password)
+      throw new Failure("The endpoint's address must not hold a password. Give the key as LABELWRIGHT_API_KEY.");
+    if (/[^\x21-\x7e]/.test(remote.key ?? ""))
+      throw new Failure("The key has a space or a character that is not ASCII.");
+    this.address = url.origin + url.pathname.replace(/(\/v1(\/chat\/completions)?|\/api(\/chat)?)?\/*$/, "");
+  }
+
+  /** A GET without a body. What may pass is tried again, after ever longer waits or as long as the server asks. */
+  async request(path: string, body: object | undefined, signal: AbortSignal): Promise<unknown> {
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await this.attempt(path, body, signal);
+      if ("value" in outcome) return outcome.value;
+      if (attempt === ATTEMPTS) throw outcome.failure;
+      const wait = outcome.waitMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
+      await sleep(Math.min(wait, LONGEST_WAIT_MS), undefined, { signal });
+    }
+  }
+
+  private async attempt(
+    path: string,
+    body: object | undefined,
+    signal: AbortSignal,
+  ): Promise<{ value: unknown } | { failure: Failure; waitMs?: number }> {
+    const { address, remote } = this;
+    const { Agent, EnvHttpProxyAgent, fetch } = await import("undici");
+    const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
+    const hasProxy = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name) && process.env[name]);
+    const options = { headersTimeout: 0, bodyTimeout: 0 };
+    this.dispatcher ??= hasProxy && !isLocal ? new EnvHttpProxyAgent(options) : new Agent(options);
+
+    const timeout = AbortSignal.timeout(remote.timeoutSeconds * 1000);
+    let [response, text]: [Response | undefined, string] = [undefined, ""];
+    try {
+      response = await fetch(address + path, {
+        method: body ? "POST" : "GET",
+        body: body && JSON.stringify(body),
+        headers: { "content-type": "application/json", ...(remote.key && { authorization: `Bearer ${remote.key}` }) },
+        // Following one would send the text somewhere that the user did not name.
+        redirect: "manual",
+        signal: AbortSignal.any([signal, timeout]),
+        dispatcher: this.dispatcher,
+      });
+      text = await this.textOf(response);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof Failure) throw error;
+      const cause = error instanceof Error ? (error.cause ?? error) : error;
+      const message = timeout.aborted
+        ? `${address} did not answer within ${remote.timeoutSeconds} s. Raise the time-out, or lower the concurrency.`
+        : `${address} cannot be reached (${messageOf(cause) || "no connection"}). Is the server running?`;
+      return { failure: new Failure(message) };
+    }
+
+    const { status, headers } = response;
+    if (response.ok) return { value: this.parse(text) };
+    if (status === 401 || status === 403)
+      throw new Failure(
+        `${address} ${remote.key ? "does not accept the key" : "wants a key"} (HTTP ${status}). ` +
+          "Set LABELWRIGHT_API_KEY, or run Labelwright: Set Server Key in the editor.",
+      );
+    if (status < 400) throw new Failure(`${address} redirects elsewhere. Name the address that serves the model.`);
+    const failure = new Declined(`${address} answered with HTTP ${status}: ${this.complaintIn(text)}`, status);
+    if (!PASSING_STATUSES.includes(status)) throw failure;
+    const after = headers.get("retry-after") ?? "";
+    const waitMs = /^\d+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now();
+    return { failure, waitMs: waitMs >= 0 ? waitMs : undefined };
+  }
+
+  private async textOf({ body }: Response): Promise<string> {
+    const chunks: Uint8Array[] = [];
+    let bytes = 0;
+    for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+      if ((bytes += chunk.length) > MOST_BYTES) throw new Failure(`${this.address} answers without end.`);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks).toString();
+  }
+
+  private parse(text: string): unknown {
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw new Declined(`${this.address} did not answer with JSON: ${this.complaintIn(text)}`, 200);
+    }
+  }
+
+  private complaintIn(text: string): string {
+    const message = /"(?:message|error)"\s*:\s*"((?:[^"\\]|\\.)*)"/.exec(text.slice(0, 5000))?.[1] ?? text;
+    const { key } = this.remote;
+    return visible(head(key ? message.replaceAll(key, "…") : message, 300)).trim() || "no reason is given";
+  }
+
+  close(): Promise<void> | undefined {
+    return this.dispatcher?.destroy();
+  }
+}
