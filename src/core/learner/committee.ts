@@ -1,16 +1,19 @@
 // Regression from texts to labels. One regression costs the cube of its points, so past a few thousand they are dealt
 // out to several, whose answers are averaged.
 
-import { addTo, rowOf, zeros, type Matrix, type Multiply } from "./matrix";
+import { addTo, eachRow, rowOf, zeros, type Matrix, type Multiply } from "./matrix";
 import { Regression, type Point } from "./regression";
 
-const NOISE = Number(process.env.NOISE ?? 0.07);
+const NOISE = 0.07;
+const FAINT_SCORE = 0.04;
 /** The examples of one member: when they are dealt, and before they are dealt again. */
 const SHARE = { dealt: 4096, most: 5120 };
 
 export interface Example extends Point {
   /** Places in the label set. One that is given twice counts twice. */
   readonly labels: readonly number[];
+  /** What its labels' targets add up to; by default 1. */
+  readonly strength?: number;
 }
 
 interface Member {
@@ -38,7 +41,7 @@ export class Committee {
     this.labelCount = labelCount;
     for (const member of this.members) {
       const own = member.texts.flatMap((text) => byText.get(text) ?? []);
-      const state = JSON.stringify([labelCount, own.map(({ text, labels }) => [text, labels])]);
+      const state = JSON.stringify([labelCount, own.map(({ text, labels, strength }) => [text, labels, strength])]);
       if (state === member.fitted) continue;
       member.fitted = undefined;
       await member.regression.setPoints(own, signal);
@@ -80,9 +83,18 @@ export class Committee {
 
 export function targetsOf(examples: readonly Example[], labelCount: number): Matrix {
   const targets = zeros(examples.length, labelCount);
-  examples.forEach(({ labels }, index) => {
+  examples.forEach(({ labels, strength = 1 }, index) => {
     const row = rowOf(targets, index);
-    for (const label of labels) row[label] = (row[label] ?? 0) + 1 / labels.length;
+    for (const label of labels) row[label] = (row[label] ?? 0) + strength / labels.length;
   });
   return targets;
+}
+
+/**
+ * For each row of scores, what a softmax takes. A score stands for a probability, not for its logarithm, so this is
+ * the logarithm of the score, bent to stay finite where that is zero or less.
+ */
+export function evidenceOf(scores: Matrix): Float32Array[] {
+  const bent = (x: number): number => (x > 30 ? Math.log(x) : x < -30 ? x : Math.log(Math.log1p(Math.exp(x))));
+  return eachRow({ ...scores, data: scores.data.map((score) => bent(score / FAINT_SCORE)) });
 }

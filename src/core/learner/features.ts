@@ -3,9 +3,9 @@
 import { addTo, normalize, squaredLength } from "./matrix";
 
 /** How fast the kernel falls: two unrelated texts are e to the minus this alike. */
-const STEEPNESS = Number(process.env.ST ?? 1.7);
+const STEEPNESS = 2.1;
 /** The first encoder has the weight 1. */
-const WEIGHTS = { laterEncoder: 0.5, words: Number(process.env.WW ?? 0.15) };
+const WEIGHTS = { laterEncoder: 0.5, words: 0.15 };
 const WORD_SLOTS = 512;
 const MOST_CHARACTERS = 2000;
 

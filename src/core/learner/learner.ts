@@ -2,9 +2,9 @@
 
 import { fitSharpness, softmax } from "../classify/calibration";
 import { groupBy } from "../group";
-import { Committee, type Example } from "./committee";
+import { Committee, evidenceOf, type Example } from "./committee";
 import { nameInWords } from "./features";
-import { eachRow, type Multiply } from "./matrix";
+import type { Multiply } from "./matrix";
 import type { Point } from "./regression";
 import { spread } from "./sampling";
 import { Unlabelled, type Refinement } from "./unlabelled";
@@ -14,8 +14,11 @@ export const MOST_UNLABELLED = 2048;
 
 /** With more examples than this, in all or for each label, unlabelled rows add nothing. */
 const UNLABELLED_HELP = { inAll: 4096, forEachLabel: 25 };
+/** With this many for each label, half of the discount on an example is left. */
+const FEW_EXAMPLES = 3;
+const DISCOUNT = 0.6;
 /** Where there are no examples to tell. */
-const USUAL_SHARPNESS = Number(process.env.US ?? 25);
+const USUAL_SHARPNESS = 3.5;
 const CALIBRATION_EXAMPLES = 1000;
 /** Past that many examples, the calibration is kept until their number has changed by this share. */
 const CALIBRATION_DRIFT = 0.05;
@@ -69,11 +72,16 @@ export class Learner {
     this.known = new Map(points.map(({ text, features }) => [text, features]));
 
     const places = new Map(labels.map(({ name }, place) => [name, place]));
-    const all = points.slice(0, byText.size).map((point): Example => {
-      const names = byText.get(point.text)?.flatMap((own) => own.labels) ?? [];
-      return { ...point, labels: names.flatMap((name) => places.get(name) ?? []) };
-    });
     const nameCount = new Set(named.map(({ text }) => text)).size;
+    // Any two queries are more alike than a query and a name. At full strength, the few labels that have an example
+    // would draw every row. In steps, so that a new label seldom changes the other examples' targets.
+    const fewness = 1 / (1 + (given.length / labels.length / FEW_EXAMPLES) ** 2);
+    const strength = 1 - Math.round(10 * DISCOUNT * fewness) / 10;
+    const all = points.slice(0, byText.size).map((point, index): Example => {
+      const names = byText.get(point.text)?.flatMap((own) => own.labels) ?? [];
+      const own = names.flatMap((name) => places.get(name) ?? []);
+      return { ...point, labels: own, strength: index < nameCount ? 1 : strength };
+    });
     const examples = all.slice(nameCount);
     this.exampleTexts = new Set(examples.map(({ text }) => text));
     await this.committee.learn(all.slice(0, nameCount), examples, labels.length, signal);
@@ -94,10 +102,10 @@ export class Learner {
     const queries = await this.pointsOf(texts, describe);
     const isLeftOut = ({ text }: Point): boolean => leavesOut && this.exampleTexts.has(text);
     const scores = await this.committee.scores(queries, isLeftOut);
-    const plain = eachRow(scores).map((row) => softmax(row, calibration.sharpness));
+    const plain = evidenceOf(scores).map((row) => softmax(row, calibration.sharpness));
     if (!refinement || queries.length === 0) return plain;
     // The guesses for unlabelled rows were made from all examples, and would give a row's own label back to it.
-    const refined = eachRow(await refinement.refine(queries, scores));
+    const refined = evidenceOf(await refinement.refine(queries, scores));
     return queries.map((query, row) =>
       isLeftOut(query) ? (plain[row] ?? []) : softmax(refined[row] ?? [], refinement.sharpness),
     );
@@ -114,7 +122,7 @@ export class Learner {
     const drift = Math.abs(length - this.calibration.examples) / length;
     if (length > CALIBRATION_EXAMPLES && drift < CALIBRATION_DRIFT) return;
     const sample = spread(examples, CALIBRATION_EXAMPLES);
-    const scores = eachRow(await this.committee.scores(sample, () => true));
+    const scores = evidenceOf(await this.committee.scores(sample, () => true));
     const trials = sample.map(({ labels }, row) => ({ scores: scores[row] ?? [], right: [...new Set(labels)] }));
     this.calibration = { sharpness: fitSharpness(trials, USUAL_SHARPNESS), examples: length };
   }

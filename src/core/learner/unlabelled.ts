@@ -1,7 +1,7 @@
 // Learning from rows that have no label: they show where each label's texts really lie, and which belong together.
 
 import { confidenceOf, sharpnessFor, softmax } from "../classify/calibration";
-import { targetsOf, type Example } from "./committee";
+import { evidenceOf, targetsOf, type Example } from "./committee";
 import { addTo, eachRow, normalize, squaredLength, stack, zeros, type Matrix, type Multiply } from "./matrix";
 import { kernel, Regression, type Point } from "./regression";
 import { spread } from "./sampling";
@@ -13,7 +13,10 @@ const FIRST_ROUND_WITH_NEIGHBOURS = 3;
 const GUESS_SHARPNESS = 40;
 /** In a centre, an example or a name counts for this many guessed rows. */
 const EXAMPLE_WEIGHT = 3;
+const CENTRE_WEIGHT = 5;
 const NEIGHBOURS = { weight: 0.5, noise: 0.5 };
+/** The share of errors that this mends, as measured with names alone. It falls with the examples for each label. */
+const ERRORS_MENDED = 0.25;
 const CALIBRATION_ROWS = 400;
 
 export interface Refinement {
@@ -52,11 +55,15 @@ export class Unlabelled {
     const length = Math.sqrt(squaredLength(rows[0]?.features ?? new Float32Array()));
     const known = await multiply(targetsOf(examples, labelCount), stack(examples.map(({ features }) => features)), "a");
     // A centre is coarser than a few examples are.
-    const centreWeight = Number(process.env.CW ?? 3) / (1 + examples.length / labelCount);
+    const centreWeight = CENTRE_WEIGHT / (1 + examples.length / labelCount);
 
     let [centres, hasNeighbours] = [zeros(0, 0), false];
     const refine = async (queries: readonly Point[], scores: Matrix, own?: Matrix): Promise<Matrix> => {
       const nearness = await kernel(multiply, own ?? stack(queries.map(({ features }) => features)), centres);
+      for (const row of eachRow(nearness)) {
+        const mean = row.reduce((sum, value) => sum + value, 0) / labelCount;
+        row.forEach((value, label) => (row[label] = value - mean));
+      }
       addTo(scores.data, nearness.data, centreWeight);
       if (hasNeighbours) addTo(scores.data, (await neighbours.predict(queries, () => true)).data, NEIGHBOURS.weight);
       return scores;
@@ -74,9 +81,10 @@ export class Unlabelled {
       scores = await refine(rows, { ...first.scores, data: first.scores.data.slice() }, features);
     }
 
-    // Guesses confirm themselves, so they are no evidence of how sure to be: that stays as the examples gave it.
-    const sample = (matrix: Matrix): Float32Array[] => spread(eachRow(matrix), CALIBRATION_ROWS);
-    const confidence = confidenceOf(sample(first.scores), first.sharpness);
+    // Guesses confirm themselves, so they are no evidence of how sure to be. That comes from the examples.
+    const sample = (matrix: Matrix): Float32Array[] => evidenceOf(stack(spread(eachRow(matrix), CALIBRATION_ROWS)));
+    const doubt = 1 - confidenceOf(sample(first.scores), first.sharpness);
+    const confidence = 1 - doubt * (1 - ERRORS_MENDED / Math.max(1, examples.length / labelCount));
     return { refine, sharpness: sharpnessFor(confidence, sample(scores), first.sharpness) };
   }
 }
