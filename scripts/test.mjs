@@ -1,7 +1,9 @@
 // `npm test [unit] [host] [ui] [real-data]`: sets up, then runs the named suites, or the first three.
 
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { downloadVsCode, findBrowser, findCodeServer, NO_EDITOR } from "./lib/editors.mjs";
-import { findProgram, main, run, runNode, setUp } from "./lib/project.mjs";
+import { findProgram, main, root, run, runNode, setUp } from "./lib/project.mjs";
 
 const SUITES = ["unit", "host", "ui", "real-data"];
 
@@ -20,6 +22,9 @@ await main(async () => {
   const wanted = process.argv.length > 2 ? process.argv.slice(2) : SUITES.slice(0, -1);
   if (wanted.some((name) => !SUITES.includes(name))) throw new Error(`The suites are ${SUITES.join(", ")}.`);
   setUp();
+  // Not the user's own, and empty, so that every run computes its embeddings.
+  process.env.LABELWRIGHT_CACHE = join(root, "out", "test-cache");
+  rmSync(process.env.LABELWRIGHT_CACHE, { recursive: true, force: true });
 
   if (wanted.some((name) => name !== "unit")) {
     const canShowWindows = process.platform !== "linux" || process.env.DISPLAY || findProgram("xvfb-run");

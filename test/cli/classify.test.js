@@ -37,12 +37,16 @@ test("a table needs no settings, and a bad row does not stop the others", async 
   ]);
   expect([code, stderr]).toEqual([
     1,
-    expect.stringContaining("4 rows, column `Query`, 2 labels, google/flan-t5-small on "),
+    expect.stringContaining("4 rows, column `Query`, 2 labels, sentence-transformers/all-mpnet-base-v2 + "),
   ]);
 });
 
 test.each([
-  [["--labels", "many.txt"], "With its 200 labels, the prompt takes"],
+  [["--labels", "many.txt", "--max-length", "20"], "With its 200 labels, the prompt takes"],
+  [["--labels", "few.json", "--engine", "embed", "--model", "google/flan-t5-small"], "needs a sentence encoder"],
+  [["--labels", "few.json", "--threshold", "50"], "a number from 0 to 1"],
+  [["--examples", "a.csv"], "a.csv gives no examples. None of its columns, `text`,"],
+  [["--examples", "gone.csv"], "gone.csv"],
   [["--labels", "few.json", "--text-column", "txt"], "There is no field `txt`"],
   [["--labels", "few.json", "--model", "openai-community/gpt2"], "Classification needs a T5"],
   [["--labels", "few.json", "--device", process.platform === "win32" ? "coreml" : "dml"], "cannot load the model"],
@@ -61,7 +65,7 @@ test.each([
 test.skipIf(!softwareVulkan)("the WebGPU provider gives the CPU's answers on a software Vulkan driver", async () => {
   const input = "text\nPlay some quiet piano music\nWill it rain?\nSet an alarm for half past six tomorrow morning\n";
   const on = (device) =>
-    labelwright(["classify", example("intents.lwprompt"), "--data", "-", "--device", device], {
+    labelwright(["classify", example("intents.lwprompt"), "--data", "-", "--device", device, "--precision", "fp32"], {
       input,
       env: softwareVulkan,
     });
@@ -83,4 +87,54 @@ test("a tokenizer that is not the model's is refused", async () => {
     stdout: "",
     stderr: expect.stringContaining("the tokenizer is not that of"),
   });
+});
+
+test("labels that do not fit the input are shortlisted for each row, and it says so", async () => {
+  const labels = [...Array.from({ length: 200 }, (_, index) => `invoice_number_${index}`), "weather", "music"];
+  const cwd = folderWith({ "a.csv": "text\nIs the weather cold?\nPlay some music\n", "many.txt": labels.join("\n") });
+  const flags = ["classify", "a.csv", "--labels", "many.txt", "--engine", "generate", "--top", "202"];
+  const { records, stderr, code } = await labelwright([...flags, "--encoder", "Xenova/all-MiniLM-L6-v2"], { cwd });
+  expect([code, labelsOf(records)]).toEqual([0, ["weather", "music"]]);
+  expect(stderr).toMatch(/202 labels .* would never see the query\. For each row it is shown a shortlist/);
+  for (const { label, shortlist, top } of records) {
+    expect([shortlist.length, shortlist.includes(label), top[0].label]).toEqual([5, true, label]);
+    expect(top.reduce((sum, { score }) => sum + score, 0)).toBeCloseTo(1, 9);
+  }
+});
+
+test("a generating model that the settings name is used, and examples calibrate it without changing a label", async () => {
+  const cwd = folderWith({
+    "labelwright.json": '{"model": "google/flan-t5-small"}',
+    "a.csv": "text,label\nPlay some music,music\nIs the weather cold?,weather\n",
+    "wrong.csv": `text,label\n${"Play some music,weather\nIs the weather cold?,music\n".repeat(10)}`,
+  });
+  const plain = await labelwright(["classify", "a.csv"], { cwd });
+  const humbled = await labelwright(["classify", "a.csv", "--examples", "wrong.csv"], { cwd });
+  expect(plain.stderr).toContain("google/flan-t5-small on");
+  expect([labelsOf(plain.records), labelsOf(humbled.records)]).toEqual(Array(2).fill(["music", "weather"]));
+  expect(humbled.records[0].score).toBeLessThan(plain.records[0].score - 0.1);
+});
+
+test("a chat model classifies through its chat template", async () => {
+  const input = "text,label\nPlay some music,music\nIs the weather cold?,weather\n";
+  const { records } = await labelwright(["classify", "-", "--model", "HuggingFaceTB/SmolLM2-135M-Instruct"], { input });
+  expect(labelsOf(records)).toEqual(["music", "weather"]);
+});
+
+test("doctor names the device and the caches, and fails for a device that does not work", async () => {
+  const cache = folderWith();
+  const { stdout, code } = await labelwright(["doctor"], { env: { LABELWRIGHT_CACHE: cache } });
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/In use: \w+\. [^]*google\/flan-t5-small: in the cache/)]);
+  expect(stdout).toContain(cache);
+  const absent = await labelwright([
+    "doctor",
+    "--format",
+    "json",
+    "--device",
+    process.platform === "win32" ? "coreml" : "dml",
+  ]);
+  expect([absent.code, absent.records[0].device]).toEqual([
+    2,
+    { name: null, reason: expect.stringContaining("cannot load") },
+  ]);
 });

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { loadT5 } from "../../src/inference/t5/model";
+import { diagnose } from "../../src/inference/doctor";
+import { loadGenerator } from "../../src/inference/generator";
 import { openModelFiles } from "../../src/platform/hub/model-files";
 import { fixture } from "../support/project";
 import { downloads } from "../support/tokenizers";
@@ -14,13 +15,22 @@ test.skipIf(!softwareVulkan)(
   "with a GPU's device node, auto tries the real providers, and passes over a software adapter",
   async () => {
     Object.assign(process.env, softwareVulkan);
-    const model = await loadT5(await openModelFiles(fixture("t5/relu-tied"), ".", downloads), "auto");
+    const model = await loadGenerator(await openModelFiles(fixture("t5/relu-tied"), ".", downloads), {
+      device: "auto",
+    });
     await model.release();
     expect(model.device).toEqual({
       name: "cpu",
       reason: expect.stringMatching(
         /^The device cuda cannot load the model: .* The device webgpu is slower than the CPU\.$/,
       ),
+    });
+    expect(await diagnose("auto")).toMatchObject({
+      gpus: [
+        { name: "cuda", usable: false, reason: expect.stringContaining("cannot load") },
+        { name: "webgpu", usable: false, reason: expect.stringContaining("slower than the CPU") },
+      ],
+      device: { name: "cpu" },
     });
   },
 );

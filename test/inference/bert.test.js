@@ -10,7 +10,7 @@ import { softwareVulkan } from "../support/vulkan";
 const { input: stored, ...logits } = JSON.parse(readFileSync(fixture("bert/expected.json"), "utf8"));
 const input = { ...stored, ids: stored.ids.map((id) => id ?? undefined) };
 const load = async (name, device = "cpu") =>
-  loadBert(await openModelFiles(fixture(`bert/${name}`), ".", downloads), device);
+  loadBert(await openModelFiles(fixture(`bert/${name}`), ".", downloads), { device });
 
 Object.assign(process.env, softwareVulkan);
 

@@ -29,6 +29,7 @@ function start(model, folder = folderWith()) {
     template,
     queries: ["a c"],
     overrides: {},
+    engine: "auto",
     decode: "exact",
     device: "cpu",
     top: 2,

@@ -15,9 +15,4 @@ test.each(digests)("$command", async ({ command, keys, records: count, exit = 0,
   expect([code, records.length, createHash("sha256").update(text).digest("hex")]).toEqual([exit, count, sha256]);
 });
 
-test("BANKING77's label list leaves no room for a query, and classify says so", async () => {
-  const result = await labelwright(["classify", shared("templates/banking77.lwprompt")]);
-  expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("would never see the query") });
-});
-
 test("roberta-base fills masks as in PyTorch", () => expectPyTorchFillings("roberta"));

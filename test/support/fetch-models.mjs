@@ -1,4 +1,4 @@
-// Puts the tokenizers and the model that the tests use into the Hugging Face cache, by using them.
+// Puts the tokenizers and the models that the tests use into the Hugging Face cache, by using them.
 
 import { run } from "../../scripts/lib/project.mjs";
 
@@ -18,3 +18,6 @@ for (const name of TOKENIZERS) labelwright("render", "examples/intents.lwprompt"
 labelwright("classify", "examples/intents.lwprompt", "--device", "cpu");
 labelwright("render", "examples/chat.lwprompt");
 labelwright("fill", "examples/cloze.lwprompt", "--row", "1", "--device", "cpu");
+for (const model of ["Xenova/all-MiniLM-L6-v2", "HuggingFaceTB/SmolLM2-135M-Instruct"])
+  labelwright("classify", "examples/requests.csv", "--model", model, "--device", "cpu");
+labelwright("classify", "examples/requests.csv", "--device", "cpu");

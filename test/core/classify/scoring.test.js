@@ -4,16 +4,16 @@ import { scoreLabels } from "../../../src/core/classify/scoring";
 import { branchesOf, buildTrie } from "../../../src/core/classify/trie";
 
 const END = 1;
-const trieOf = (sequences) =>
-  buildTrie(
-    sequences.map((ids) => ({ ids: [...ids, END] })),
-    0,
-  );
+const trieOf = (sequences) => buildTrie(sequences.map((ids) => ({ ids: [...ids, END] })));
 
 test("greedy decoding can commit to a first token whose labels are all less likely", () => {
   const trie = trieOf([[5, 6], [5, 7], [9]]);
   const logits = branchesOf(trie).map(({ token }) => Math.log({ 5: 0.6, 9: 0.4, 6: 0.55, 7: 0.45 }[token]));
-  const { probabilities, chosen } = scoreLabels(trie, logits);
+  const { probabilities, chosen, margin } = scoreLabels(trie, logits);
+  expect(margin).toEqual({
+    exact: expect.closeTo(Math.log(0.4 / 0.33)),
+    greedy: expect.closeTo(Math.log(0.55 / 0.45)),
+  });
   expect(probabilities).toEqual([0.33, 0.27, 0.4].map((value) => expect.closeTo(value)));
   expect(chosen).toEqual({ exact: 2, greedy: 0 });
 });

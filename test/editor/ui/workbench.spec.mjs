@@ -39,6 +39,33 @@ test("suggestions are accepted by key or above a threshold, and nothing else ent
   await expect(page.locator('[id="status.editor.selection"]')).toContainText("Ln 4, Col 1");
 });
 
+test("suggestions follow each new label, and its undoing", async ({ editor }) => {
+  const { webview, page } = editor;
+  const texts = ["Where is my parcel?", "Reset my password", "My parcel has not arrived", "I forgot my password"];
+  editor.write("teams/labelwright.json", '{"labels": ["blue", "red"]}');
+  editor.write("teams/tickets.csv", `text\n${texts.join("\n")}\n`);
+  await openWorkbench(editor, "tickets.csv");
+  await webview.getByRole("button", { name: "Suggest labels" }).click();
+  const best = (row) => rowsOf(editor).nth(row).locator(".choice .name").first();
+  await expect(rowsOf(editor).last().locator(".score").first()).toBeVisible({ timeout: 120_000 });
+  for (const names of [
+    ["red", "blue"],
+    ["blue", "red"],
+  ]) {
+    await rowsOf(editor).first().locator("td").first().click();
+    for (const [row, name] of names.entries()) {
+      await page.keyboard.type(name);
+      await page.keyboard.press("Enter");
+      await expect(labelsOf(editor, row)).toHaveText(name);
+    }
+    for (const [row, name] of names.entries()) await expect(best(row + 2)).toHaveText(name);
+  }
+  for (let step = 0; step < 2; step++) await page.keyboard.press("ControlOrMeta+Z");
+  await expect(best(2)).toHaveText("red");
+  await expect(webview.getByTitle(/learnt from 2 labelled rows/)).toBeVisible();
+  await webview.getByRole("button", { name: "Suggestions", exact: true }).click();
+});
+
 test("markup in a cell or a label stays text", async ({ editor }) => {
   const { webview, page } = editor;
   const [image, link] = ["<img src=x onerror=alert(1)>", "[x](command:workbench.action.closeWindow) $(bug)"];
@@ -154,7 +181,7 @@ test("Parquet is labelled by name, saved as another format, and a row is shown a
   await webview.getByRole("button", { name: "Show this row as the model sees it" }).click();
   await expect(page.locator("iframe.webview.ready")).toHaveCount(2);
   const tokens = page.frameLocator("iframe.webview.ready").last().frameLocator("#active-frame").locator(".tokens");
-  await expect(tokens).toContainText("'card', 'refund'. query: Where is my card?");
+  await expect(tokens).toContainText(/where.*card/is);
 });
 
 test("in an untrusted workspace, editing works and no model is offered", () =>
