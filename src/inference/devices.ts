@@ -2,10 +2,14 @@ import { existsSync, readdirSync } from "node:fs";
 import { Failure } from "../core/problems";
 import type { Device, DeviceChoice, DeviceInUse, Precision } from "../protocol/inference";
 import type { Placement } from "./job";
-import type { Feeds, Session } from "./onnx/session";
+import { openSession, type Feeds, type Session } from "./onnx/session";
+import { trial } from "./trial";
 
 /** How far a GPU's logit may be from the CPU's. CUDA multiplies in TF32 by default, which costs about a tenth of it. */
 const TOLERANCE = 0.1;
+
+/** On a little work, a real GPU's round trip can take a few times the CPU's time, and this long at the least. */
+const SOFTWARE = { slowness: 10, milliseconds: 100 };
 
 export interface Placed {
   readonly session: Session;
@@ -22,27 +26,48 @@ export function gpuCandidates(): Device[] {
   return hasNvidia ? ["cuda", "webgpu"] : canRender ? ["webgpu"] : [];
 }
 
+const screened = new Map<Device, Promise<void>>();
+
+/** The runtime does not say what its adapter is. A software one would take minutes over a real model's self-test. */
+function refuseSoftware(device: Device): Promise<void> {
+  async function screen(): Promise<void> {
+    const { model, feeds } = trial(2, 2);
+    const timeOn = async (name: Device): Promise<number> => {
+      const session = await openSession(model, name);
+      return (await timed(session, feeds).finally(() => session.release())).milliseconds;
+    };
+    if ((await timeOn(device)) > Math.max(SOFTWARE.milliseconds, SOFTWARE.slowness * (await timeOn("cpu"))))
+      throw new Failure(`The device ${device} is far slower than the CPU, as a software adapter is.`);
+  }
+  const outcome = screened.get(device) ?? screen();
+  screened.set(device, outcome);
+  return outcome;
+}
+
 /**
  * A device that is asked for by name is used or fails. `auto` takes the first GPU that gives the CPU's answer to
- * `probe` and gives it sooner, which also turns away a software adapter.
+ * `probe` and gives it sooner.
  */
 export async function placeModel(
   choice: DeviceChoice,
   open: (device: Device) => Promise<Session>,
   probe: Feeds,
   candidates: readonly Device[] = gpuCandidates(),
+  screen = refuseSoftware,
 ): Promise<Placed> {
   if (choice !== "auto")
     return { session: await open(choice), device: { name: choice, reason: "It was asked for by name." } };
   const cpu = await open("cpu");
   if (candidates.length === 0) return { session: cpu, device: { name: "cpu", reason: "No GPU was found." } };
 
-  const expected = await timed(cpu, probe);
+  let expected: Awaited<ReturnType<typeof timed>> | undefined;
   const reasons: string[] = [];
   for (const name of candidates) {
     let session: Session | undefined;
     try {
+      await screen(name);
       session = await open(name);
+      expected ??= await timed(cpu, probe);
       const actual = await timed(session, probe);
       if (!expected.output.every((value, index) => Math.abs(value - (actual.output[index] ?? NaN)) < TOLERANCE)) {
         throw new Failure(`The device ${name} does not give the CPU's answers.`);

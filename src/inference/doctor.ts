@@ -6,7 +6,6 @@ import { createRequire } from "node:module";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { dirname, join } from "node:path";
 import { Failure } from "../core/problems";
-import { seededRandom } from "../core/random";
 import { DEFAULT_ENCODERS, DEFAULT_MODEL } from "../core/settings";
 import { count, megabytes } from "../core/text/phrases";
 import { embeddingsFolder } from "../platform/embedding-cache";
@@ -14,9 +13,8 @@ import { RepositoryCache } from "../platform/hub/cache";
 import { cacheFolder, endpoint, isOffline } from "../platform/hub/environment";
 import type { DeviceChoice, DeviceInUse } from "../protocol/inference";
 import { gpuCandidates, placeModel } from "./devices";
-import { Graph, type OnnxModel } from "./onnx/graph";
-import { attention } from "./onnx/layers";
-import { loadRuntime, openSession, type Feed, type Feeds } from "./onnx/session";
+import { loadRuntime, openSession } from "./onnx/session";
+import { trial } from "./trial";
 
 /** As `labelwright doctor --format json` prints it. */
 export interface State {
@@ -33,31 +31,9 @@ export interface State {
   readonly embeddings: { readonly cache: string; readonly bytes: number };
 }
 
-const TRIAL = { rows: 8, length: 64, heads: 8, size: 64, layers: 8 };
-
-/** Layers of attention over random numbers, as much work as a small model has with a batch. */
-function trial(): { model: OnnxModel; feeds: Feeds } {
-  const { rows, length, heads, size, layers } = TRIAL;
-  const [graph, width, random] = [new Graph(), heads * size, seededRandom(1)];
-  const feeds: Record<string, Feed> = {};
-  const input = (name: string, scale: number, ...shape: number[]): string => {
-    const data = Float32Array.from({ length: shape.reduce((a, b) => a * b) }, () => scale * (random() - 0.5));
-    feeds[name] = { data, shape };
-    return graph.input(name, "float32", shape);
-  };
-  const [weight, bias] = [input("weight", width ** -0.5, width, width), input("bias", 1, 1, 1, length, length)];
-  let state = input("state", 4, rows, length, width);
-  for (let layer = 0; layer < layers; layer++) {
-    const queries = graph.op("MatMul", [state, weight]);
-    const attended = attention(graph, { queries, keys: state, values: state, bias, heads, size, scale: size ** -0.5 });
-    state = graph.op("Add", [state, graph.op("MatMul", [attended, weight])]);
-  }
-  return { model: graph.finish(state, "output", [rows, length, width]), feeds };
-}
-
 export async function diagnose(choice: DeviceChoice): Promise<State> {
   const version = (await loadRuntime()).env.versions.common;
-  const { model, feeds } = trial();
+  const { model, feeds } = trial(8, 8);
   async function place(wanted: DeviceChoice, candidates: Parameters<typeof placeModel>[3]): Promise<State["device"]> {
     try {
       const { session, device } = await placeModel(wanted, (name) => openSession(model, name), feeds, candidates);

@@ -1,7 +1,5 @@
-import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { example, folderWith, labelwright } from "../support/project";
-import { softwareVulkan } from "../support/vulkan";
+import { folderWith, labelwright } from "../support/project";
 
 const SMALL = ["--encoder", "Xenova/all-MiniLM-L6-v2"];
 const run = (args, files, options) => labelwright([...args, ...SMALL], { cwd: folderWith(files), ...options });
@@ -83,17 +81,4 @@ test("evaluate counts any of a row's labels as right, and a threshold turns away
 test("evaluate refuses a table without labels", async () => {
   const result = await run(["evaluate", "a.csv", "--examples", "b.csv"], { "a.csv": ASKED, "b.csv": EXAMPLES });
   expect([result.code, result.stderr]).toEqual([2, expect.stringContaining("no column of labels to compare with")]);
-});
-
-test.skipIf(!softwareVulkan)("the built command line embeds on WebGPU as on the CPU", async () => {
-  const on = async (device) => {
-    const cache = folderWith();
-    const env = { ...softwareVulkan, LABELWRIGHT_CACHE: cache };
-    const result = await run(["classify", example("requests.csv"), "--device", device], {}, { env });
-    expect([result.stderr, readdirSync(cache)]).toEqual([expect.stringContaining(`on ${device}`), ["embeddings"]]);
-    return result.records;
-  };
-  const cpu = await on("cpu");
-  expect(await on("webgpu")).toMatchObject(cpu.map(({ label, score }) => ({ label, score: expect.closeTo(score, 2) })));
-  expect(cpu).toHaveLength(12);
 });

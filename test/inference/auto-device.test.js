@@ -22,13 +22,13 @@ test.skipIf(!softwareVulkan)(
     expect(model.device).toEqual({
       name: "cpu",
       reason: expect.stringMatching(
-        /^The device cuda cannot load the model: .* The device webgpu is slower than the CPU\.$/,
+        /^The device cuda cannot load the model: .* The device webgpu is far slower than the CPU, as a software adapter is\.$/,
       ),
     });
     expect(await diagnose("auto")).toMatchObject({
       gpus: [
         { name: "cuda", usable: false, reason: expect.stringContaining("cannot load") },
-        { name: "webgpu", usable: false, reason: expect.stringContaining("slower than the CPU") },
+        { name: "webgpu", usable: false, reason: expect.stringContaining("software adapter") },
       ],
       device: { name: "cpu" },
     });

@@ -16,7 +16,7 @@ async function place(choice, devices, candidates) {
       release: async () => released.push(name),
     };
   };
-  return { ...(await placeModel(choice, open, {}, candidates)).device, released };
+  return { ...(await placeModel(choice, open, {}, candidates, () => {})).device, released };
 }
 
 test("auto takes the first GPU that loads, agrees with the CPU and is faster", async () => {

@@ -15,7 +15,9 @@ async function load(name, placement) {
   return encoder;
 }
 
-const cases = Object.keys(beginnings).flatMap((name) => ["cpu", "webgpu"].map((device) => [name, device]));
+// A software driver takes a minute over each of the larger ones.
+const onWebGpu = process.env.TEST_ALL_ON_WEBGPU ? Object.keys(beginnings) : ["Xenova/all-MiniLM-L6-v2"];
+const cases = [...Object.keys(beginnings).map((name) => [name, "cpu"]), ...onWebGpu.map((name) => [name, "webgpu"])];
 
 test.for(cases)("%s gives PyTorch's vectors on %s", async ([name, device], { skip }) => {
   skip(device === "webgpu" && !softwareVulkan, "There is no software Vulkan driver.");

@@ -13,8 +13,6 @@ export interface Framing {
 }
 
 const [QUESTION, ANSWER] = ["\uE000", "\uE001"];
-/** Left to begin by itself, a small model starts a sentence, and every label is equally unlikely. */
-const OPENING = process.env.OPENING ?? "Category:";
 
 export const AS_IT_IS: Framing = { input: (ids) => ids, label: (ids) => ids };
 
@@ -32,7 +30,7 @@ export async function chatFraming(tokenizer: Tokenizer): Promise<Framing> {
     throw new Failure(`The chat template of ${tokenizer.name} cannot be used: ${error.message}.`);
   }
   const [start = "", middle = "", ending] = text.split(new RegExp(`[${QUESTION}${ANSWER}]`));
-  const [before = [], between = [], after = []] = await tokenizer.encodeIds([start, middle + OPENING, ending ?? ""]);
+  const [before = [], between = [], after = []] = await tokenizer.encodeIds([start, middle, ending ?? ""]);
   const end = after.find((id) => tokenizer.isSpecial(id)) ?? tokenizer.roles.eos_token?.id;
   if (ending === undefined || end === undefined)
     throw new Failure(`The chat template of ${tokenizer.name} does not show a question and the end of its answer.`);

@@ -17,7 +17,7 @@ class Editor {
     this.page = page;
     this.workspace = workspace;
     this.hover = page.locator(".monaco-hover:not(.hidden, .workbench-hover) .hover-contents");
-    this.input = page.locator(".quick-input-widget input[type=text]");
+    this.input = page.locator(".quick-input-widget input:is([type=text], [type=password])");
     this.webview = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
     this.status = page.locator('[id="labelwright.labelwright.labelwright.tokenizer"]');
   }

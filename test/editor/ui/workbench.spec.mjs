@@ -60,7 +60,13 @@ test("suggestions follow each new label, and its undoing", async ({ editor }) =>
     }
     for (const [row, name] of names.entries()) await expect(best(row + 2)).toHaveText(name);
   }
-  for (let step = 0; step < 2; step++) await page.keyboard.press("ControlOrMeta+Z");
+  for (const [row, name] of [
+    [1, "blue"],
+    [0, "red"],
+  ]) {
+    await page.keyboard.press("ControlOrMeta+Z");
+    await expect(labelsOf(editor, row)).toHaveText(name);
+  }
   await expect(best(2)).toHaveText("red");
   await expect(webview.getByTitle(/learnt from 2 labelled rows/)).toBeVisible();
   await webview.getByRole("button", { name: "Suggestions", exact: true }).click();
