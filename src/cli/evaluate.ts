@@ -5,7 +5,7 @@ import { count, number, percent, visible } from "../core/text/phrases";
 import type { Setup } from "../protocol/inference";
 import { jobOf, runJob, withClassifyOptions, type ClassifyFlags } from "./classifying";
 import { choice } from "./options";
-import { print } from "./terminal";
+import { print, say } from "./terminal";
 
 const CONFUSIONS_SHOWN = 10;
 
@@ -27,6 +27,10 @@ export function addEvaluate(program: Command): void {
       if (evaluation.rows === 0)
         throw new Failure("No row has both a label and a prediction, so there is nothing to compare.");
       const { engine, model, examples, threshold } = setup;
+      if (!threshold && 2 * evaluation.out_of_scope.rows > evaluation.rows)
+        say(
+          "Most rows have none of the labels. Are they spelt or numbered in another way? --labels names the numbers.",
+        );
       const record = { ...evaluation, engine, model, examples, threshold };
       await print(flags.format === "json" ? `${JSON.stringify(record)}\n` : describe(evaluation));
       process.exitCode = exitCode;

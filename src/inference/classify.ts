@@ -55,12 +55,14 @@ export async function runClassifyJob(asked: ClassifyJob, context: JobContext): P
 async function classifyRows(
   rows: readonly Row[],
   engine: Engine,
-  { job, subject, leavesOut }: PreparedJob,
+  { job, subject, isExample }: PreparedJob,
   threshold: number | undefined,
 ): Promise<ClassifiedRow[]> {
   const read = rows.map((row) => ({ row, query: queryIn(row, subject) }));
   const answers = await engine.answer(
-    read.flatMap(({ query }) => ("error" in query ? [] : { ...query, isExample: leavesOut })),
+    read.flatMap(({ row, query }) =>
+      "error" in query ? [] : { ...query, isExample: isExample(row.number, query.cells) },
+    ),
   );
   let next = 0;
   return read.map(({ row, query }): ClassifiedRow => {

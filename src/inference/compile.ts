@@ -1,5 +1,5 @@
 import { describeProblem, Failure, type Problem, type ProblemCode } from "../core/problems";
-import { compileTemplate, type Template, type TemplateHost } from "../core/templates/compile";
+import { compileTemplate, type CompileOptions, type Template, type TemplateHost } from "../core/templates/compile";
 import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
 import type { Notify } from "../platform/files";
 import { settingsFor } from "../platform/settings";
@@ -28,7 +28,10 @@ export async function compileJob(
   job: Job,
   host: TemplateHost,
   notify: Notify,
-  { subjectOnly, tolerated }: { subjectOnly?: boolean; tolerated?: ProblemCode } = {},
+  {
+    tolerated,
+    ...options
+  }: Pick<CompileOptions, "subjectOnly" | "labelsAreUnordered"> & { tolerated?: ProblemCode } = {},
 ): Promise<Template> {
   const template = await compileTemplate(job.template ?? PUBLISHED_PROMPT, host, {
     // A label column that is asked for gives the label set, whatever `labelwright.json` lists.
@@ -37,7 +40,7 @@ export async function compileJob(
       ...(job.overrides.label_column && { labels: undefined }),
     },
     overrides: job.overrides,
-    subjectOnly,
+    ...options,
   });
   const errors = template.problems.filter(({ severity, code }) => severity === "error" && code !== tolerated);
   const described = errors.slice(0, 10).map((found) => describeFor(job, found));

@@ -28,6 +28,8 @@ export interface Example extends Labelled {
 export interface ExampleTable {
   readonly table: Table;
   readonly subject: Subject;
+  /** Whether its labels come from a list, so that a number can stand for a place in it. */
+  readonly hasOrder?: boolean;
 }
 
 /** The row's query, or why it has none. */
@@ -57,16 +59,18 @@ export async function openExamples(
   const column = (key: "text_column" | "label_column"): string | undefined =>
     [named[key], own[key]].map((name) => findColumn(columns, String(name))).find(Boolean);
   const [, body = ""] = /^---[ \t]*\r?\n[^]*?^---[ \t]*(?:\r?\n|$)([^]*)/m.exec(job.template ?? "") ?? [];
+  const labels = named.labels ?? (job.overrides.label_column ? undefined : own.labels);
   const { subject, problems } = await compileTemplate(PUBLISHED_PROMPT + body, host, {
     overrides: {
       data: path,
-      labels: named.labels ?? own.labels,
+      labels,
       text_column: column("text_column"),
       label_column: column("label_column"),
     },
     subjectOnly: true,
   });
-  if (subject?.labelColumn !== undefined) return { table, subject };
+  if (subject?.labelColumn !== undefined)
+    return { table, subject, hasOrder: labels !== undefined || table.labelNames.has(subject.labelColumn) };
   const error = problems.find(({ severity }) => severity === "error");
   const cause =
     error && !error.message.startsWith("There are no labels:")

@@ -6,7 +6,7 @@ import type { Subject } from "../core/classify/subject";
 import { Failure } from "../core/problems";
 import type { FileSettings } from "../core/settings";
 import { columnsOf } from "../core/tables/columns";
-import { findColumn, noSuchColumn, type Row } from "../core/tables/row";
+import { findColumn, noSuchColumn, type Cells, type Row } from "../core/tables/row";
 import { Table } from "../core/tables/table";
 import { compileTemplate, type TemplateHost, type Values } from "../core/templates/compile";
 import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
@@ -15,7 +15,7 @@ import { resolvePath, STANDARD_INPUT, type Notify } from "../platform/files";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
 import type { ClassifyJob } from "../protocol/inference";
-import { compileJob } from "./compile";
+import { compileJob, JobRefused } from "./compile";
 import { keptText, openExamples, readExamples, type Example } from "./examples";
 import type { JobContext } from "./job";
 
@@ -23,6 +23,8 @@ export interface PreparedJob {
   /** With the label set among its overrides, where the examples gave it. */
   readonly job: ClassifyJob;
   readonly settings: FileSettings;
+  /** The one that the template or the settings name. */
+  readonly namedModel?: string;
   readonly host: TemplateHost;
   /** Says each thing once. */
   readonly notify: Notify;
@@ -32,8 +34,8 @@ export interface PreparedJob {
   readonly tablePath?: string;
   readonly examples: readonly Example[];
   readonly examplesPath?: string;
-  /** Whether the examples are the very rows to classify, so that none may be told its own label. */
-  readonly leavesOut: boolean;
+  /** Whether this row is one of the examples, and so must not be told its own label. */
+  readonly isExample: (row: number, cells: Cells) => boolean;
 }
 
 export async function prepareJob(asked: ClassifyJob, context: JobContext): Promise<PreparedJob> {
@@ -54,7 +56,10 @@ export async function prepareJob(asked: ClassifyJob, context: JobContext): Promi
   const labels = named.labels === undefined ? exampleTable?.subject.labels : undefined;
   const job = labels ? { ...asked, overrides: { ...asked.overrides, labels } } : asked;
 
-  const template = await compileJob(job, host, notify, { subjectOnly: true });
+  const labelsAreUnordered = labels !== undefined && !exampleTable?.hasOrder;
+  const template = await compileJob(job, host, notify, { subjectOnly: true, labelsAreUnordered });
+  const leak = template.problems.find(({ code }) => code === "label-in-prompt");
+  if (leak && job.evaluates) throw new JobRefused(`${leak.message} That cannot be evaluated.`, leak.code);
   const { subject } = template;
   if (!subject)
     throw new Failure(`${job.file} is a template of kind ${template.settings?.kind}; only kind intent classifies.`);
@@ -63,11 +68,12 @@ export async function prepareJob(asked: ClassifyJob, context: JobContext): Promi
   const data = job.queries ? undefined : template.settings?.data;
   const table = job.queries
     ? tableOf(job.queries, subject)
-    : await openData(job, data, subject, host, notify, !!exampleTable);
+    : await openData(job, data, subject, host, notify, exampleTable?.subject.labelColumn);
   const tablePath = data === undefined || data === STANDARD_INPUT ? undefined : resolvePath(folder, data);
 
   const real = (path: string): Promise<string> => realpath(path).catch(() => path);
-  const isOwn = !!tablePath && !!examplesPath && (await real(tablePath)) === (await real(examplesPath));
+  const isOwn = !!data && !!examplesPath && (await real(tablePath ?? data)) === (await real(examplesPath));
+  const ownModel = template.source?.values.model;
   const known = new Set(subject.labels);
   const handed = (typeof source === "object" ? source : []).flatMap(({ text, labels: given }): Example[] => {
     const own = given.filter((label) => known.has(label));
@@ -75,12 +81,13 @@ export async function prepareJob(asked: ClassifyJob, context: JobContext): Promi
   });
   return {
     ...{ job, settings, host, notify, subject, table, tablePath, examplesPath },
+    namedModel: typeof ownModel === "string" ? ownModel : settings.model,
     descriptions: new Map(Object.entries(job.descriptions ?? settings.label_descriptions ?? {})),
     examples: [
       ...(exampleTable ? await readExamples(exampleTable, subject.labels, notify, context.signal) : []),
       ...handed,
     ],
-    leavesOut: isOwn || typeof source === "object" || (source === STANDARD_INPUT && data === STANDARD_INPUT),
+    isExample: (row, cells) => job.areExamples?.[row - 1] ?? (isOwn && subject.labelsOf(cells).length > 0),
   };
 }
 
@@ -100,14 +107,15 @@ async function openData(
   { labelColumn, textColumn = "" }: Subject,
   host: TemplateHost,
   notify: Notify,
-  hasExamples: boolean,
+  examplesColumn: string | undefined,
 ): Promise<Table> {
   if (data === undefined) throw new Failure(`${job.file} names no table: add \`data\`, or give --data.`);
   const table = await host.table(data);
   const columns = columnsOf(await table.sample());
   const asked = job.overrides.label_column?.toString();
   // With examples, it may be their column alone.
-  if (asked && columns.length > 0 && !findColumn(columns, asked) && (job.evaluates || !hasExamples))
+  const others = examplesColumn === undefined || job.evaluates ? [] : [examplesColumn];
+  if (asked && columns.length > 0 && !findColumn(columns, asked) && !findColumn(others, asked))
     throw new Failure(noSuchColumn(columns, asked));
   if (job.evaluates && labelColumn === undefined)
     throw new Failure(`${table.name} has no column of labels to compare with. Name one with --label-column.`);

@@ -61,8 +61,10 @@ export interface ClassifyJob extends Job {
   readonly remote?: Remote;
   readonly decode: Decoding;
   readonly precision?: PrecisionChoice;
-  /** A table's path, or the examples themselves, in which case no query is told its own label. `false` for none. */
+  /** A table's path, or the examples themselves. `false` for none. */
   readonly examples?: string | readonly Labelled[] | false;
+  /** For each of `queries`, whether it is among the examples, and must not be told its own label. */
+  readonly areExamples?: readonly boolean[];
   /** Texts to learn from without labels. By default, a sample of the table's. */
   readonly unlabelled?: readonly string[];
   /** By label, in place of those in `labelwright.json`. */

@@ -82,3 +82,28 @@ test("evaluate refuses a table without labels", async () => {
   const result = await run(["evaluate", "a.csv", "--examples", "b.csv"], { "a.csv": ASKED, "b.csv": EXAMPLES });
   expect([result.code, result.stderr]).toEqual([2, expect.stringContaining("no column of labels to compare with")]);
 });
+
+test("an unlabelled row learns from its labelled twin in the same table", async () => {
+  const files = { "a.csv": `${EXAMPLES}My parcel is late;blue\nMy parcel is late;\n` };
+  expect(labelsOf(await run(["classify", "a.csv", "--examples", "a.csv"], files)).slice(-2)).toEqual(["red", "blue"]);
+});
+
+test("numbers are no places in a label set that the examples gave", async () => {
+  const files = { "a.csv": "text,label\nMy parcel has not arrived,1\n", "b.csv": EXAMPLES };
+  const { records, stderr } = await run(["evaluate", "a.csv", "--examples", "b.csv", "--format", "json"], files);
+  expect([records[0].accuracy, stderr]).toEqual([0, expect.stringContaining("numbered in another way")]);
+});
+
+test("the label column that is asked for holds over the settings' labels, and must exist", async () => {
+  const files = { "a.csv": ASKED, "b.csv": EXAMPLES, "labelwright.json": '{"labels": ["x", "y"]}' };
+  const by = (column) => run(["classify", "a.csv", "--examples", "b.csv", "--label-column", column], files);
+  expect(labelsOf(await by("team"))).toEqual(["red", "blue"]);
+  expect(await by("teem")).toMatchObject({ code: 2, stderr: expect.stringContaining("no field `teem`") });
+});
+
+test("evaluate refuses to show the classifier the label column", async () => {
+  const result = await run(["evaluate", "b.csv", "--text-column", "team", "--label-column", "team"], {
+    "b.csv": EXAMPLES,
+  });
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining("shown the answer") });
+});

@@ -96,11 +96,12 @@ export class Learner {
     this.learnt = key;
   }
 
-  /** For each text, a probability for each label. With `leavesOut`, a text that is an example is not told its label. */
-  async predict(texts: readonly string[], describe: Describe, leavesOut: boolean): Promise<number[][]> {
+  /** For each text, a probability for each label. A text for which `leavesOut` holds is not told its own label. */
+  async predict(texts: readonly string[], describe: Describe, leavesOut: readonly boolean[] = []): Promise<number[][]> {
     const { refinement, calibration } = this;
     const queries = await this.pointsOf(texts, describe);
-    const isLeftOut = ({ text }: Point): boolean => leavesOut && this.exampleTexts.has(text);
+    const leftOut = new Set(queries.filter(({ text }, row) => leavesOut[row] && this.exampleTexts.has(text)));
+    const isLeftOut = (query: Point): boolean => leftOut.has(query);
     const scores = await this.committee.scores(queries, isLeftOut);
     const plain = evidenceOf(scores).map((row) => softmax(row, calibration.sharpness));
     if (!refinement || queries.length === 0) return plain;

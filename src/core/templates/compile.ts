@@ -24,7 +24,7 @@ export interface TemplateHost {
 /** Values in the form of front matter. */
 export type Values = Readonly<Record<string, string | readonly string[] | undefined>>;
 
-export interface CompileOptions extends Partial<Pick<KindContext, "measuresUncut">> {
+export interface CompileOptions extends Partial<Pick<KindContext, "measuresUncut" | "labelsAreUnordered">> {
   readonly defaults?: Values;
   readonly overrides?: Values;
   /** Stops at the template's `subject`, for a model that has no use for its tokens. */
@@ -46,7 +46,7 @@ export interface Template {
 export async function compileTemplate(
   text: string,
   host: TemplateHost,
-  { defaults = {}, overrides = {}, measuresUncut = true, subjectOnly }: CompileOptions = {},
+  { defaults = {}, overrides = {}, measuresUncut = true, subjectOnly, labelsAreUnordered }: CompileOptions = {},
 ): Promise<Template> {
   const problems: Problem[] = [];
   let source: TemplateSource | undefined;
@@ -71,7 +71,7 @@ export async function compileTemplate(
       ...host,
       tokenizer: async (...which) => (tokenizer = await host.tokenizer(...which)),
     };
-    const context = { ...contextFor(source, settings, remembering, problems), measuresUncut };
+    const context = { ...contextFor(source, settings, remembering, problems), measuresUncut, labelsAreUnordered };
     if (subjectOnly) return { subject: await kind.subject?.(settings, context), problems, source, settings };
     const recipe = await kind.compile(settings, context);
     if (tokenizer) problems.push(...foreignTokenWarnings(tokenizer, source.body));

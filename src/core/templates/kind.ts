@@ -37,6 +37,8 @@ export interface KindContext {
   readonly source: TemplateSource;
   /** Where false, a sequence that is cut may give any `needed` above its budget, which saves tokenizing a long text. */
   readonly measuresUncut: boolean;
+  /** Where true, `labels` is no list that the user wrote, and a number in the data is no place in it. */
+  readonly labelsAreUnordered?: boolean;
   /** `specialTokens` are added where the settings do not add them. */
   tokenizer(specialTokens?: readonly string[]): Promise<Tokenizer>;
   /** Asks the template's table a question. */

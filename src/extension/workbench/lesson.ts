@@ -19,6 +19,8 @@ const MOST_CHARACTERS = 20_000;
 
 export interface Taken {
   readonly examples: readonly Labelled[];
+  /** The examples' ids. */
+  readonly rows: ReadonlySet<number>;
   readonly unlabelled: readonly string[];
   /** How many rows have a label, and could be examples. */
   readonly available: number;
@@ -38,7 +40,7 @@ export class Lesson {
   isComplete = false;
   private readonly shuffled: number[];
   private readonly texts = new Map<number, string>();
-  private kept = { examples: new Set<number>(), unlabelled: 0, edited: 0 };
+  private kept = { examples: new Set<number>(), unlabelled: 0, untaken: 0 };
 
   constructor(private readonly sheet: Sheet) {
     const random = seededRandom(1);
@@ -65,7 +67,9 @@ export class Lesson {
     const rows = new Set([...kept.examples, ...edited.slice(-LATEST_EDITS)].filter(isLabelled).slice(-MOST_EXAMPLES));
 
     let { unlabelled } = kept;
-    let isComplete = this.isComplete && edited.length - kept.edited <= LATEST_EDITS;
+    const untaken = (): number => sheet.labels.labelledRows - rows.size;
+    // More than before are left after a large edit, or an undo.
+    let isComplete = this.isComplete && untaken() <= kept.untaken;
     if (grows || kept.examples.size === 0) {
       const step = Math.min(STEP.most, Math.max(STEP.first, rows.size + unlabelled));
       const waiting = [...new Set([...this.shuffled, ...edited])].filter((row) => !rows.has(row) && isLabelled(row));
@@ -78,16 +82,17 @@ export class Lesson {
       isComplete = (more.length === waiting.length || rows.size === MOST_EXAMPLES) && unlabelled >= wanted;
     }
 
+    const next = { examples: rows, unlabelled, untaken: untaken() };
     const others = this.shuffled.slice(0, unlabelled).filter((row) => sheet.has(row));
     const missing = [...new Set([...rows, ...others])].filter((row) => !this.texts.has(row));
     // In the file's order, which reads each block once.
     for (const row of missing.sort((a, b) => a - b)) this.texts.set(row, await textOf(sheet, row));
     return {
       examples: [...rows].map((row) => ({ text: this.texts.get(row) ?? "", labels: labelsAt(row) })),
+      rows,
       unlabelled: others.map((row) => this.texts.get(row) ?? ""),
       available: Math.min(MOST_EXAMPLES, sheet.labels.labelledRows),
-      keep: () =>
-        void ([this.kept, this.isComplete] = [{ examples: rows, unlabelled, edited: edited.length }, isComplete]),
+      keep: () => void ([this.kept, this.isComplete] = [next, isComplete]),
     };
   }
 }

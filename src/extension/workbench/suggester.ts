@@ -228,6 +228,7 @@ export class Suggester {
       queries,
       overrides: { labels },
       examples: taken.examples,
+      areExamples: rows.map((row) => taken.rows.has(row)),
       unlabelled: taken.unlabelled,
       descriptions: Object.fromEntries(sheet.labels.entries.map(({ name, description = "" }) => [name, description])),
       top: LABELS_SUGGESTED,
@@ -254,6 +255,7 @@ export class Suggester {
         [own.hasStarted, this.doing] = [true, undefined];
         if (this.setup) this.setup.place = `On ${event.device.name}. ${event.device.reason}`;
         taken.keep();
+        if (grows) own.canWait = false;
         if (grows && version === this.version) version = ++this.version;
       }
       for (const result of event.type === "rows" ? event.rows : []) {

@@ -2,6 +2,7 @@
 
 import { fitSharpness, softmax, type Trial } from "../../core/classify/calibration";
 import { spread } from "../../core/learner/sampling";
+import { count } from "../../core/text/phrases";
 import type { JobContext } from "../job";
 import type { PreparedJob } from "../prepare";
 import type { Engine } from "./engine";
@@ -13,14 +14,19 @@ const LEAST_PROBABILITY = 1e-9;
 const logarithms = (probabilities: readonly number[]): number[] =>
   probabilities.map((probability) => Math.log(Math.max(probability, LEAST_PROBABILITY)));
 
-/** No label changes by it. Examples that are handed over change with every label, and are not worth a run each time. */
+/** No label changes by it. A few queries, typed or in sight in the workbench, are not worth the trials each time. */
 export async function calibrated(
   engine: Engine,
-  { job, examples, subject }: PreparedJob,
+  { job, examples, subject, notify }: PreparedJob,
   context: JobContext,
 ): Promise<Engine> {
-  if (typeof job.examples === "object" || examples.length === 0) return engine;
+  // A server gets no table that only the workspace's settings name.
+  if (job.queries || examples.length === 0 || (job.engine === "remote" && job.examples === undefined)) return engine;
   const sample = spread(examples, TRIALS);
+  notify(
+    `${count(sample.length, "example")} will be classified on ${engine.device.name} to calibrate the scores. ` +
+      "The model does not learn from them; the engine embed does.",
+  );
   const trials: Trial[] = [];
   for (let done = 0; done < sample.length; done += engine.rowsAtOnce) {
     await context.emit({ type: "learning", done, total: sample.length });

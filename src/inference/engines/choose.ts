@@ -14,24 +14,30 @@ import { planRemote } from "./remote";
  * measured better with any number of labels and examples. It never takes a server.
  */
 export async function planFor(prepared: PreparedJob, context: JobContext): Promise<Plan> {
-  const { job, settings } = prepared;
+  const { job, settings, namedModel } = prepared;
   const usual = job.encoders ?? [settings.encoder ?? DEFAULT_ENCODERS].flat();
-  if (job.engine === "remote") return planRemote(prepared, context, usual);
-  if (job.engine === "generate") return planGenerate(prepared, context, usual);
-
+  const generate = (): Promise<Plan> => planGenerate(prepared, context, usual);
+  const embed = (names = usual): Plan => planEmbed(prepared, context, names);
+  const isEncoder = async (name: string): Promise<boolean> =>
+    !(await findConfig(await openModelFiles(name, dirname(job.file), context.downloads))).generates;
+  const byKindOf = async (name: string): Promise<Plan> => ((await isEncoder(name)) ? embed([name]) : generate());
   const asked = job.overrides.model?.toString();
-  const model = asked ?? (job.template === undefined && !job.encoders ? settings.model : undefined);
-  if (job.engine === "embed" && asked !== undefined) return planEmbed(prepared, context, [asked]);
-  const generates =
-    model !== undefined &&
-    (await findConfig(await openModelFiles(model, dirname(job.file), context.downloads))).generates;
-  const isForGenerate =
-    job.decode === "greedy" || job.shortlist !== undefined || job.overrides.input_max_length !== undefined;
 
-  const isImplied = job.template !== undefined || (!job.encoders && (isForGenerate || settings.engine === "generate"));
-  const isSet = settings.engine === "embed" && job.template === undefined && asked === undefined && !isForGenerate;
-  const embeds = job.engine === "embed" || isSet || (model === undefined ? !isImplied : !generates);
-  if (!embeds) return planGenerate(prepared, context, usual);
-  const isEncoder = model !== undefined && !generates && (asked !== undefined || settings.encoder === undefined);
-  return planEmbed(prepared, context, isEncoder ? [model] : usual);
+  /** A generating model that a template or the settings name is passed over. */
+  async function embedAsNamed(): Promise<Plan> {
+    if (asked !== undefined) return embed([asked]);
+    const named = job.encoders || settings.encoder ? undefined : namedModel;
+    return embed(named !== undefined && (await isEncoder(named)) ? [named] : usual);
+  }
+
+  if (job.engine === "remote") return planRemote(prepared, context, usual);
+  if (job.engine === "generate") return generate();
+  if (job.engine === "embed") return embedAsNamed();
+  if (asked !== undefined) return byKindOf(asked);
+  if (job.template !== undefined || job.shortlist !== undefined || job.overrides.input_max_length !== undefined)
+    return generate();
+  if (settings.engine === "generate" && !job.encoders) return generate();
+  if (settings.engine === "embed" || job.encoders) return embedAsNamed();
+  if (namedModel !== undefined) return byKindOf(namedModel);
+  return job.decode === "greedy" ? generate() : embed();
 }

@@ -83,7 +83,7 @@ export async function startEmbed(
       const texts = queries.map(({ text }) => keptText(text));
       if (DEFAULT_ENCODERS.includes(main.name) && isInOtherScript(texts))
         notify(`${main.name} knows English only. ${OTHER_LANGUAGES}`);
-      const leavesOut = queries.some(({ isExample }) => isExample);
+      const leavesOut = queries.map(({ isExample }) => isExample);
       const [readings, probabilities] = [await main.read(texts), await learner.predict(texts, describer(), leavesOut)];
       return readings.map(({ isCut, unknown }, at): Answer => {
         const warnings = [

@@ -5,7 +5,7 @@ import { Failure, Refusal } from "../../core/problems";
 import { quote } from "../../core/text/phrases";
 import type { JobContext } from "../job";
 import type { PreparedJob } from "../prepare";
-import { Declined, RemoteClient } from "../remote/client";
+import { Declined, RemoteClient, TIMED_OUT } from "../remote/client";
 import { identify, type Server } from "../remote/servers";
 import { calibrated } from "./calibrated";
 import { startEmbed } from "./embed";
@@ -14,6 +14,7 @@ import { withShortlists, type ChooseAmong } from "./shortlist";
 
 /** After this many rows in a row without an answer, the fault is not the rows'. */
 const MOST_FAILURES_IN_A_ROW = 10;
+const TIME_OUT_COUNTS_AS = 4;
 const ROWS_FOR_EACH_CONNECTION = 8;
 
 export async function planRemote(
@@ -56,7 +57,8 @@ export async function planRemote(
           answers[row] = await ask(query, labels, signal);
           failures = 0;
         } catch (error) {
-          const isOfRow = error instanceof Declined && error.status !== 404 && ++failures < MOST_FAILURES_IN_A_ROW;
+          if (error instanceof Declined) failures += error.status === TIMED_OUT ? TIME_OUT_COUNTS_AS : 1;
+          const isOfRow = error instanceof Declined && error.status !== 404 && failures < MOST_FAILURES_IN_A_ROW;
           if (!isOfRow && !(error instanceof Refusal)) throw error;
           answers[row] = { error: error.message };
         }

@@ -10,9 +10,10 @@ const ATTEMPTS = 4;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
 const MOST_BYTES = 16e6;
-const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+export const TIMED_OUT = 408;
+const PASSING_STATUSES = [TIMED_OUT, 429, 500, 502, 503, 504];
 
-/** The server answered, and would not do it. Another request may fare better. */
+/** The server is there, and did not do it. Another request may fare better. */
 export class Declined extends Failure {
   constructor(
     message: string,
@@ -81,7 +82,7 @@ export class RemoteClient {
       const message = timeout.aborted
         ? `${address} did not answer within ${remote.timeoutSeconds} s. Raise the time-out, or lower the concurrency.`
         : `${address} cannot be reached (${messageOf(cause) || "no connection"}). Is the server running?`;
-      return { failure: new Failure(message) };
+      return { failure: timeout.aborted ? new Declined(message, TIMED_OUT) : new Failure(message) };
     }
 
     const { status, headers } = response;

@@ -58,7 +58,6 @@ function openAiLike(name: string, constraint: (labels: readonly string[]) => obj
       model,
       messages: [{ role: "user", content: prompt }],
       temperature: 0,
-      max_tokens: longestAnswer(labels),
       logprobs: true,
       top_logprobs: ALTERNATIVES,
       chat_template_kwargs: { enable_thinking: false },
@@ -75,13 +74,17 @@ function openAiLike(name: string, constraint: (labels: readonly string[]) => obj
   };
 }
 
-/** GBNF has JSON's escapes, but for `\b` and `\f`. */
+/** A string in llama.cpp's grammars. */
 const literal = (text: string): string =>
   `"${text.replace(/["\\\p{Cc}]/gu, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`)}"`;
 
-export const VLLM = openAiLike("vLLM", (labels) => ({ structured_outputs: { choice: labels } }));
+export const VLLM = openAiLike("vLLM", (labels) => ({
+  structured_outputs: { choice: labels },
+  max_completion_tokens: longestAnswer(labels),
+}));
 export const LLAMA_CPP = openAiLike("llama.cpp", (labels) => ({
   grammar: `root ::= ${labels.map(literal).join(" | ")}`,
+  max_tokens: longestAnswer(labels),
 }));
 
 export const OLLAMA: Server = {

@@ -32,7 +32,7 @@ const near = (values, digits) => [...values].map((value) => expect.closeTo(value
 async function learnt(...lessons) {
   const learner = new Learner(multiply);
   for (const lesson of lessons) await learner.learn(lesson, describe);
-  return (texts, leavesOut = false) => learner.predict(texts, describe, leavesOut);
+  return (texts) => learner.predict(texts, describe);
 }
 
 test("a point that is left out gets the answer of a regression that never had it", async () => {
@@ -74,12 +74,12 @@ test.each([200, 6000])("with %i examples, scores come true about as often as the
 test("a lesson that was cancelled half-way leaves a learner that can learn the next", async () => {
   const [learner, stop] = [new Learner(multiply), new AbortController()];
   await learner.learn(lessonOf(textsOf(40)), describe);
-  const before = await learner.predict(["a 999"], describe, false);
+  const before = await learner.predict(["a 999"], describe);
   const cancelled = learner.learn(lessonOf(textsOf(2000)), describe, stop.signal);
   setTimeout(() => stop.abort(), 5);
   await expect(cancelled).rejects.toThrow();
   await learner.learn(lessonOf(textsOf(40)), describe);
-  expect((await learner.predict(["a 999"], describe, false))[0]).toEqual(near(before[0], 4));
+  expect((await learner.predict(["a 999"], describe))[0]).toEqual(near(before[0], 4));
 });
 
 test("names are read as words", () => {

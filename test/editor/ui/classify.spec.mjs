@@ -115,7 +115,7 @@ test("a server is used once it is chosen, with the key from the secret storage",
     await expect(webview.getByRole("status")).toContainText("12 rows classified", SLOW);
     expect(server.requests).toEqual([]);
     await webview.locator(".setting-model").click();
-    await editor.choose("A server");
+    await editor.choose("A server", "vLLM");
     await editor.answer("The address of a vLLM", server.url);
     await editor.answer("The server's model", "");
     await expect(webview.locator(".setting-device")).toHaveText(server.url);

@@ -69,7 +69,7 @@ test("suggestions follow each new label, and its undoing", async ({ editor }) =>
   }
   await expect(best(2)).toHaveText("red");
   await expect(webview.getByTitle(/learnt from 2 labelled rows/)).toBeVisible();
-  await webview.getByRole("button", { name: "Suggestions", exact: true }).click();
+  await webview.getByTitle("Suggestions", { exact: true }).click();
 });
 
 test("markup in a cell or a label stays text", async ({ editor }) => {

@@ -2,8 +2,6 @@ import * as z from "zod/mini";
 import { describeVariants, variantsOf } from "../../classify/labels";
 import { problem, Refusal } from "../../problems";
 import { DEFAULT_MODEL } from "../../settings";
-import { findColumn } from "../../tables/row";
-import { quote } from "../../text/phrases";
 import type { Figure } from "../../tokens/model-input";
 import { budgetFault } from "../../tokens/sequence";
 import { framingWarnings, padIsEndWarning } from "../control-tokens";
@@ -15,7 +13,7 @@ import { trailingSpaceWarning } from "../trailing-space";
 import { maxDecodingLength, modelNames, trieFigure } from "./figures";
 import { labelList, labelTexts } from "./label-texts";
 import { decodingTraps, generationTraps } from "./label-traps";
-import { isRowField, LABELS_FIELD, promptInput, roomProblems, taskPrefix } from "./prompt";
+import { LABELS_FIELD, promptInput, roomProblems, taskPrefix } from "./prompt";
 import { intentSubject } from "./subject";
 import { targetCutWarning, withTarget } from "./target";
 
@@ -58,7 +56,7 @@ export const intentKind: Kind<typeof schema> = {
     const { source } = context;
     const { gen_type: type } = settings;
     const subject = await intentSubject(settings, context);
-    const { labels: names, labelColumn, numbering, ownPrompt } = subject;
+    const { labels: names, numbering, ownPrompt } = subject;
     const tokenizer = await context.tokenizer();
     for (const key of ["input_max_length", "label_max_length"] as const) {
       const fault = budgetFault(tokenizer, key, settings[key]);
@@ -93,17 +91,6 @@ export const intentKind: Kind<typeof schema> = {
       ...(await decodingTraps(labels, tokenizer, labelsSpan)),
     );
 
-    const leak = prompt.format
-      .filter(isRowField)
-      .find(({ name }) => labelColumn !== undefined && findColumn([labelColumn], name));
-    if (leak)
-      context.report(
-        problem(
-          "label-in-prompt",
-          leak.source,
-          `${quote(leak.name)} is the label column, so the model is shown the answer.`,
-        ),
-      );
     const texts = new Map(labels.map(({ name, text }) => [name, text]));
     const column = settings.label_column;
     const target =

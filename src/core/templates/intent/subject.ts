@@ -2,7 +2,7 @@
 
 import { labelSetOf, labelsOf, MAX_LABELS, parseLabelList, type Numbering } from "../../classify/labels";
 import type { Subject } from "../../classify/subject";
-import { located, Refusal } from "../../problems";
+import { located, problem, Refusal } from "../../problems";
 import type { FormatString } from "../../python/format-string";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn } from "../../tables/columns";
 import { findColumn, noSuchColumn } from "../../tables/row";
@@ -31,11 +31,21 @@ export async function intentSubject(settings: IntentSettings, context: KindConte
   const fields = format.filter(isRowField);
   const [first] = fields;
   if (!first) throw new Refusal("missing-field", body.span, "The prompt has no field of the row, such as `{text}`.");
-  const isCertain =
-    labelColumn !== undefined &&
-    settings.labels === undefined &&
-    (await context.fromTable((table) => Promise.resolve(table.labelNames.has(labelColumn))));
-  const [known, numbering] = [new Set(labels), { names: labels, isCertain }];
+  const leak = fields.find(({ name }) => labelColumn !== undefined && findColumn([labelColumn], name));
+  if (leak) {
+    const message = `${quote(leak.name)} is the label column, so the model is shown the answer.`;
+    context.report(problem("label-in-prompt", leak.source, message));
+  }
+
+  // The file's own names for its numbers hold, unless the list that is given renames them all.
+  const known = new Set(labels);
+  const stored =
+    labelColumn &&
+    (await context.fromTable((table) => Promise.resolve(table.labelNames.get(labelColumn))).catch(() => undefined));
+  const numbering =
+    stored && (context.labelsAreUnordered || stored.some((name) => known.has(name)))
+      ? { names: stored, isCertain: true }
+      : { names: context.labelsAreUnordered ? [] : labels, isCertain: false };
   return {
     labels,
     format,
