@@ -39,7 +39,7 @@ async function inProcess(work) {
 }
 
 await inProcess((child) => ask(child, rows.length));
-for (const examples of [100, 1500, 3700, 14_000]) {
+for (const examples of [100, 2000, 4000, 14_000]) {
   await inProcess(async (child) => {
     const first = await ask(child, examples);
     const times = [];

@@ -37,7 +37,7 @@ export async function runClassifyJob(asked: ClassifyJob, context: JobContext): P
     let [window, characters, size]: [Row[], number, number] = [[], 0, Math.min(FIRST_ROWS, engine.rowsAtOnce)];
     const flush = async (): Promise<void> => {
       await context.emit({ type: "rows", rows: await classifyRows(window, engine, prepared, threshold) });
-      [window, characters, size] = [[], 0, Math.min(4 * size, engine.rowsAtOnce)];
+      [window, characters, size] = [[], 0, Math.min(8 * size, engine.rowsAtOnce)];
     };
     for await (const row of table.rows()) {
       context.signal.throwIfAborted();

@@ -23,7 +23,7 @@ const MAX_TRIE_NODES = 4096;
 const MAX_INPUT_TOKENS = 8192;
 
 /** int8 moves the logarithm of the odds between two labels by 0.1 as a rule, and by 0.4 for one row in a hundred. */
-const CLOSE_CALL = 0.12;
+const CLOSE_CALL = 0.1;
 
 /** One row's input, and the labels that may follow it. */
 export interface Prompted {
@@ -86,12 +86,16 @@ export async function loadGenerator(files: ModelFiles, placement: Placement): Pr
 
   const checksCloseCalls = precision === "int8" && placement.precision !== "int8";
   let exact: Promise<Session> | undefined;
+  const openExact = (): Promise<Session> => (exact ??= openSession(architecture.build(checkpoint, "fp32"), "cpu"));
 
   async function score(inputs: readonly Prompted[], decode: Decoding, signal?: AbortSignal): Promise<Scores[]> {
-    const scores = await batches.run(inputs, scoreBatch, signal);
+    const running = batches.run(inputs, scoreBatch, signal);
+    // While the lanes work. If it fails, that is raised where it is needed.
+    if (checksCloseCalls && placement.expectsMany) openExact().catch(() => {});
+    const scores = await running;
     const close = inputs.filter((_, row) => checksCloseCalls && (scores[row]?.margin[decode] ?? 0) < CLOSE_CALL);
     if (close.length === 0) return scores;
-    const inFp32 = await (exact ??= openSession(architecture.build(checkpoint, "fp32"), "cpu"));
+    const inFp32 = await openExact();
     const again = await new Batches(inFp32, device, architecture.costOf).run(close, scoreBatch, signal);
     return scores.map((own, row) => again[close.findIndex((input) => input === inputs[row])] ?? own);
   }

@@ -51,7 +51,7 @@ export class Committee {
   }
 
   /** A score for each query and label: near 1 for a sure label, and near 0 for all where no example is like it. */
-  async scores(queries: readonly Point[], leavesOut: (query: Point) => boolean): Promise<Matrix> {
+  async scores(queries: readonly Point[], leavesOut?: (query: Point) => boolean): Promise<Matrix> {
     const mean = zeros(queries.length, this.labelCount);
     for (const { regression } of this.members)
       addTo(mean.data, (await regression.predict(queries, leavesOut)).data, 1 / this.members.length);

@@ -12,8 +12,8 @@ import { Unlabelled, type Refinement } from "./unlabelled";
 export const MOST_EXAMPLES = 30_000;
 export const MOST_UNLABELLED = 2048;
 
-/** With more examples than this, in all or for each label, unlabelled rows add nothing. */
-const UNLABELLED_HELP = { inAll: 4096, forEachLabel: 25 };
+/** With more examples than this, in all or for each label, unlabelled rows add little, and cost time with each label. */
+const UNLABELLED_HELP = { inAll: 2048, forEachLabel: 25 };
 /** With this many for each label, half of the discount on an example is left. */
 const FEW_EXAMPLES = 3;
 const DISCOUNT = 0.6;
@@ -47,6 +47,8 @@ export class Learner {
   private readonly unlabelled: Unlabelled;
   /** The features of the last lesson's texts. */
   private known = new Map<string, Float32Array>();
+  /** The unlabelled ones: the same array for as long as they are the same. */
+  private rows: readonly Point[] = [];
   private exampleTexts = new Set<string>();
   private calibration = { sharpness: USUAL_SHARPNESS, examples: 0 };
   private refinement?: Refinement;
@@ -88,8 +90,10 @@ export class Learner {
     await this.calibrate(examples);
 
     if (unlabelled.length > 1) {
-      const rows = await this.pointsOf(unlabelled, describe);
-      const scores = await this.committee.scores(rows, () => false);
+      if (this.rows.length !== unlabelled.length || this.rows.some(({ text }, at) => text !== unlabelled[at]))
+        this.rows = await this.pointsOf(unlabelled, describe);
+      const { rows } = this;
+      const scores = await this.committee.scores(rows);
       const { sharpness } = this.calibration;
       this.refinement = await this.unlabelled.learn({ rows, scores, sharpness, examples: all }, signal);
     }

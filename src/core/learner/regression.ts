@@ -19,6 +19,8 @@ interface Block {
   readonly inverse: Matrix;
   /** The sum of squares of each of its columns. */
   readonly squares: Float32Array;
+  /** Its kernel with the last queries that were said to come again. */
+  remembered?: { readonly queries: readonly Point[]; readonly kernel: Matrix };
 }
 
 /** The Gaussian kernel of each row of `a` with each row of `b`. */
@@ -60,12 +62,15 @@ export class Regression {
     this.fitted = { targets, diagonal, weights: (await this.solve(targets)).whole };
   }
 
-  /** A query for which `leavesOut` holds, and that is a point itself, is answered as if it were not. */
-  async predict(queries: readonly Point[], leavesOut: (query: Point) => boolean): Promise<Matrix> {
+  /**
+   * A query for which `leavesOut` holds, and that is a point itself, is answered as if it were not. Without `leavesOut`,
+   * the same array of queries costs little the next time.
+   */
+  async predict(queries: readonly Point[], leavesOut?: (query: Point) => boolean): Promise<Matrix> {
     const { targets, weights, diagonal } = this.fitted;
     const result = zeros(queries.length, targets.columns);
     const others = queries.flatMap((query, row) => {
-      const place = leavesOut(query) ? this.places.get(query.text) : undefined;
+      const place = leavesOut?.(query) ? this.places.get(query.text) : undefined;
       if (place === undefined) return { features: query.features, row };
       addTo(addTo(rowOf(result, row), rowOf(targets, place)), rowOf(weights, place), -1 / (diagonal[place] ?? 1));
       return [];
@@ -74,7 +79,10 @@ export class Regression {
     const [features, sums] = [stack(others.map(({ features }) => features)), zeros(others.length, targets.columns)];
     for (const block of this.blocks) {
       const own = rowsOf(weights, block.start, block.start + block.texts.length);
-      addTo(sums.data, (await this.multiply(await kernel(this.multiply, features, block.features), own)).data);
+      const known = !leavesOut && block.remembered?.queries === queries ? block.remembered.kernel : undefined;
+      const nearness = known ?? (await kernel(this.multiply, features, block.features));
+      if (!leavesOut) block.remembered = { queries, kernel: nearness };
+      addTo(sums.data, (await this.multiply(nearness, own)).data);
     }
     others.forEach(({ row }, at) => rowOf(result, row).set(rowOf(sums, at)));
     return result;

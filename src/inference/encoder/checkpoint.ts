@@ -16,7 +16,6 @@ export async function checkpointNetwork(files: ModelFiles, config: BertConfig): 
   return {
     weightFiles: weightFilesOf(checkpoint),
     maxLength: config.max_position_embeddings - config.firstPosition,
-    onCpu: "fp32",
     open(device, precision) {
       const { graph, state } = buildBertBody(config, checkpoint, precision);
       const pooled = graph.op("MatMul", [graph.input("pooling", "float32", ["rows", 1, "length"]), state]);

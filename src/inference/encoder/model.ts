@@ -70,7 +70,7 @@ export async function loadEncoder(files: ModelFiles, placement: Placement): Prom
   }
 
   const probe = feedsOf(arbitraryInputs(tokenizer.size, Math.min(64, maxLength)));
-  const { session, device, precision } = await placeAtPrecision(placement, network.open, probe, network.onCpu);
+  const { session, device, precision } = await placeAtPrecision(placement, network.open, probe, "fp32");
   const versions = await Promise.all(network.weightFiles.map(async (file) => [file, await versionOf(file)]));
   const cache = new EmbeddingCache(files.name, JSON.stringify([versions, precision, recipe, maxLength]));
   const batches = new Batches<readonly number[]>(

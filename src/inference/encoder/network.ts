@@ -6,8 +6,6 @@ import type { EncoderRecipe } from "./recipe";
 export interface Network {
   readonly weightFiles: readonly string[];
   readonly maxLength: number;
-  /** What the precision `auto` means on the CPU. */
-  readonly onCpu: Precision;
   readonly open: (device: Device, precision: Precision) => Promise<Session>;
   /** Besides `input_ids`, `attention_bias` and `pooling`. */
   feeds(length: number): Feeds;

@@ -32,7 +32,6 @@ export async function publishedNetwork(files: ModelFiles, configPath: string): P
   return {
     weightFiles: [whole],
     maxLength: (await readJsonFile(configPath, schema)).max_position_embeddings - RESERVED_POSITIONS,
-    onCpu: "fp32",
     feeds: () => ({}),
     async open(device, precision) {
       if (!(await fetchVariant(precision))) throw files.lacks(`${VARIANTS[precision].file}. Use the precision fp32`);

@@ -20,14 +20,15 @@ import { AS_IT_IS, chatFraming } from "./framing";
 import { withShortlists, type ChooseAmong } from "./shortlist";
 
 const SHORTLIST = 5;
-const ROWS_AT_ONCE = { cpu: 192, gpu: 512 };
+const MANY_ROWS = 100;
+const ROWS_AT_ONCE = { cpu: 384, gpu: 512 };
 
 export async function planGenerate(
   prepared: PreparedJob,
   context: JobContext,
   encoders: readonly string[],
 ): Promise<Plan> {
-  const { job, host, notify, subject } = prepared;
+  const { job, host, notify } = prepared;
   const template = await compileJob(job, host, notify, { tolerated: "no-room-for-query" });
   const task = template.recipe?.task;
   if (!task) throw new Error("A template with a subject has no task.");
@@ -52,9 +53,8 @@ export async function planGenerate(
     notify(`${cause}For each row it is shown a shortlist: the ${size} likeliest by embedding, or as many as fit.`);
   }
 
-  async function start(): Promise<Engine> {
-    if (!task) throw new Error("There is no task.");
-    const expectsMany = (await prepared.table.count()) >= ROWS_AT_ONCE.cpu;
+  const start = async (): Promise<Engine> => {
+    const expectsMany = (await prepared.table.count()) >= MANY_ROWS;
     const model = await context.loadModel(loadGenerator, files, { ...job, expectsMany });
     const whole = buildTrie(labels);
     const fault = size === undefined && model.fault({ ids: [], trie: whole });
@@ -89,16 +89,15 @@ export async function planGenerate(
       });
     };
 
-    const ranker =
-      size === undefined ? undefined : await startEmbed(prepared, context, encoders, { device: job.device });
+    const ranker = size !== undefined && (await startEmbed(prepared, context, encoders, { device: job.device }));
     const { device, precision } = model;
     const engine: Engine = {
       device: precision === "fp32" ? device : { ...device, reason: `${device.reason} It runs in ${precision}.` },
       rowsAtOnce: ROWS_AT_ONCE[device.name === "cpu" ? "cpu" : "gpu"],
-      answer: ranker ? withShortlists(choose, ranker, size ?? subject.labels.length) : choose,
+      answer: ranker ? withShortlists(choose, ranker, size) : choose,
     };
     return calibrated(engine, prepared, context);
-  }
+  };
   return { engine: "generate", model: name, start };
 }
 

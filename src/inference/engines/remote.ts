@@ -68,17 +68,17 @@ export async function planRemote(
     return answers;
   };
 
-  async function start(): Promise<Engine> {
+  const start = async (): Promise<Engine> => {
     const size = job.shortlist ?? Infinity;
     const ranker = size < subject.labels.length && (await startEmbed(prepared, context, encoders, job));
     const engine: Engine = {
       device: { name: client.address, reason: `The rows' texts are sent to this ${server.name} server.` },
-      rowsAtOnce: ROWS_FOR_EACH_CONNECTION * (remote?.concurrency ?? 1),
+      rowsAtOnce: ROWS_FOR_EACH_CONNECTION * remote.concurrency,
       answer: ranker ? withShortlists(choose, ranker, size) : choose,
       close: () => client.close(),
     };
     return calibrated(engine, prepared, context);
-  }
+  };
   return { engine: "remote", model, start };
 }
 

@@ -61,7 +61,7 @@ function ask(child: ChildProcess, message: ToLane): Promise<Float32Array> {
       else resolve(reply.output);
     };
     const onExit = (code: number | null, signal: string | null): void =>
-      settle({ error: `its process ended (${signal ?? `exit code ${code}`}). Is there memory enough for this model` });
+      settle({ error: `its process ended (${signal ?? `exit code ${code}`}), perhaps for lack of memory` });
     const onError = ({ message: error }: Error): void => settle({ error });
     child.on("message", settle).on("exit", onExit).on("error", onError).send(message);
   });

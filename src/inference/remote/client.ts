@@ -2,8 +2,9 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Response } from "undici";
-import { Failure, messageOf } from "../../core/problems";
+import { Failure } from "../../core/problems";
 import { head, visible } from "../../core/text/phrases";
+import { causeOf, createDispatcher } from "../../platform/http";
 import type { Remote } from "../../protocol/inference";
 
 const ATTEMPTS = 4;
@@ -56,11 +57,9 @@ export class RemoteClient {
     signal: AbortSignal,
   ): Promise<{ value: unknown } | { failure: Failure; waitMs?: number }> {
     const { address, remote } = this;
-    const { Agent, EnvHttpProxyAgent, fetch } = await import("undici");
+    const { fetch } = await import("undici");
     const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
-    const hasProxy = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name) && process.env[name]);
-    const options = { headersTimeout: 0, bodyTimeout: 0 };
-    this.dispatcher ??= hasProxy && !isLocal ? new EnvHttpProxyAgent(options) : new Agent(options);
+    this.dispatcher ??= await createDispatcher({ headersTimeout: 0, bodyTimeout: 0 }, { mayUseProxy: !isLocal });
 
     const timeout = AbortSignal.timeout(remote.timeoutSeconds * 1000);
     let [response, text]: [Response | undefined, string] = [undefined, ""];
@@ -78,10 +77,9 @@ export class RemoteClient {
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof Failure) throw error;
-      const cause = error instanceof Error ? (error.cause ?? error) : error;
       const message = timeout.aborted
         ? `${address} did not answer within ${remote.timeoutSeconds} s. Raise the time-out, or lower the concurrency.`
-        : `${address} cannot be reached (${messageOf(cause) || "no connection"}). Is the server running?`;
+        : `${address} cannot be reached (${causeOf(error)}). Is the server running?`;
       return { failure: timeout.aborted ? new Declined(message, TIMED_OUT) : new Failure(message) };
     }
 

@@ -3,8 +3,9 @@
 import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
 import type { Dispatcher, Response } from "undici";
-import { Failure, messageOf } from "../../core/problems";
-import { codeOf, fileFailure } from "../files";
+import { Failure } from "../../core/problems";
+import { fileFailure } from "../files";
+import { causeOf, createDispatcher } from "../http";
 import { accessToken, endpoint, isOffline, timeoutMs } from "./environment";
 
 const MOST_REDIRECTS = 5;
@@ -22,14 +23,11 @@ let dispatcher: Dispatcher | undefined;
 
 async function request(url: string, method: "HEAD" | "GET", signal: AbortSignal | undefined): Promise<Response> {
   if (isOffline()) throw new Failure("HF_HUB_OFFLINE forbids downloads.");
-  // Node's own fetch ignores HTTPS_PROXY.
-  const { Agent, EnvHttpProxyAgent, fetch } = await import("undici");
-  const timeouts = {
+  const { fetch } = await import("undici");
+  dispatcher ??= await createDispatcher({
     headersTimeout: timeoutMs("HF_HUB_ETAG_TIMEOUT"),
     bodyTimeout: timeoutMs("HF_HUB_DOWNLOAD_TIMEOUT"),
-  };
-  const hasProxy = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name) && process.env[name]);
-  dispatcher ??= hasProxy ? new EnvHttpProxyAgent(timeouts) : new Agent(timeouts);
+  });
   const token = await accessToken();
   const headers = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
   try {
@@ -41,11 +39,6 @@ async function request(url: string, method: "HEAD" | "GET", signal: AbortSignal 
       `${endpoint()} cannot be reached (${causeOf(error)}). Check the network, or name a local folder.`,
     );
   }
-}
-
-function causeOf(error: unknown): string {
-  const cause = error instanceof Error ? (error.cause ?? error) : error;
-  return messageOf(cause) || (codeOf(cause) ?? "no answer");
 }
 
 function refusal({ status }: Response): Failure {

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { NONE_OF_THESE, type Confusion, type Evaluation } from "../../core/classify/metrics";
 import { count, visible } from "../../core/text/phrases";
 
-/** Past this many labels, the cells shrink to fit the page and lose their numbers. */
+/** Past this many labels, the cells shrink, and lose their numbers. */
 const MOST_WITH_NUMBERS = 24;
 
 /** Only the cells with rows are drawn, which with a thousand labels are a few in a thousand. */

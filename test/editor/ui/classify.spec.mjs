@@ -49,6 +49,7 @@ test("a long run shows its progress, and can be cancelled", async ({ editor }) =
     "long.jsonl",
     Array.from({ length: 50_000 }, (_, n) => `{"text": "Wake me in ${n} minutes"}\n`).join(""),
   );
+  // The engine that answers its first rows soonest.
   editor.write(
     "labelwright.json",
     editor.read("labelwright.json").replace('"files": {', '"files": { "long.jsonl": { "engine": "generate" },'),
@@ -115,7 +116,7 @@ test("a server is used once it is chosen, with the key from the secret storage",
     await expect(webview.getByRole("status")).toContainText("12 rows classified", SLOW);
     expect(server.requests).toEqual([]);
     await webview.locator(".setting-model").click();
-    await editor.choose("A server", "vLLM");
+    await editor.choose("", "A server");
     await editor.answer("The address of a vLLM", server.url);
     await editor.answer("The server's model", "");
     await expect(webview.locator(".setting-device")).toHaveText(server.url);
