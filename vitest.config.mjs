@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const timeouts = { testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
+    // By default one core is left idle, which on two doubles the time.
+    maxWorkers: Math.min(4, availableParallelism()),
     projects: [
       {
         test: {

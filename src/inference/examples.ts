@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import type { Subject } from "../core/classify/subject";
-import { MOST_EXAMPLES, type Labelled } from "../core/learner/learner";
+import { MOST_CHARACTERS, MOST_EXAMPLES, type Labelled } from "../core/learner/learner";
 import { sampler } from "../core/learner/sampling";
 import { Failure, Refusal } from "../core/problems";
 import { columnsOf } from "../core/tables/columns";
@@ -16,9 +16,6 @@ import type { Notify } from "../platform/files";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults } from "../platform/template-host";
 import type { ClassifyJob } from "../protocol/inference";
-
-/** Past this, no model reads on. */
-const MOST_CHARACTERS = 20_000;
 
 export interface Example extends Labelled {
   /** Missing for one that came as a bare text. */

@@ -1,4 +1,4 @@
-// The accuracy that the docs promise, on the cases that are quick enough. `bench/accuracy.mjs` has them all.
+// The accuracy that the docs promise, on as much as is quick. `bench/accuracy.mjs` has every case, whole.
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
@@ -6,30 +6,30 @@ import { labelwright } from "../support/project";
 import { shared } from "./shared.mjs";
 
 const intent = (path) => shared(`data/intent/${path}`);
-const evaluate = async (flags, options) =>
-  (await labelwright(["evaluate", ...flags, "--format", "json"], options)).records[0];
+const evaluate = async (flags, input) =>
+  (await labelwright(["evaluate", ...flags, "--format", "json"], { input })).records[0];
 
-test("BANKING77 with ten examples a label is accurate and calibrated", async () => {
-  const figures = await evaluate([intent("banking77/test.csv"), "--examples", intent("banking77/train-10shot.csv")]);
-  expect(figures.rows).toBe(3080);
+/** BANKING77's test file with one row in `step`. A few of its cells have line breaks. */
+function bankingSample(step) {
+  const records = readFileSync(intent("banking77/test.csv"), "utf8").match(/(?:"[^"]*"|[^"\n])+\n?/g);
+  return records.filter((_, at) => at % step === 0).join("");
+}
+
+test("a quarter of BANKING77 is classified from ten examples a label, and from the names alone", async () => {
+  const figures = await evaluate(["-", "--examples", intent("banking77/train-10shot.csv")], bankingSample(4));
+  expect(figures.rows).toBe(770);
   expect(figures.accuracy).toBeGreaterThanOrEqual(0.852);
   expect(figures.expected_calibration_error).toBeLessThan(0.05);
+  expect((await evaluate(["-"], bankingSample(4))).accuracy).toBeGreaterThanOrEqual(0.62);
 });
 
-test.each([
-  ["snips/test.tsv", 0.9],
-  ["banking77/test.csv", 0.62],
-])("%s is classified from the labels' names alone", async (path, least) => {
-  expect((await evaluate([intent(path)])).accuracy).toBeGreaterThanOrEqual(least);
+test("SNIPS is classified from the labels' names alone", async () => {
+  expect((await evaluate([intent("snips/test.tsv")])).accuracy).toBeGreaterThanOrEqual(0.9);
 });
 
 test("BANKING77's label list leaves no room for a query, so each row gets a shortlist", async () => {
-  const lines = readFileSync(intent("banking77/test.csv"), "utf8").split("\n");
-  const input = lines.filter((line, at) => at % 40 === 0 && /^[^"]+,\w+\r?$/.test(line)).join("\n");
-  const { code, records, stderr } = await labelwright(
-    ["classify", shared("templates/banking77.lwprompt"), "--data", "-"],
-    { input },
-  );
+  const flags = ["classify", shared("templates/banking77.lwprompt"), "--data", "-"];
+  const { code, records, stderr } = await labelwright(flags, { input: bankingSample(40) });
   expect([code, stderr]).toEqual([0, expect.stringContaining("would never see the query")]);
-  expect(new Set(records.map(({ shortlist }) => shortlist.length))).toEqual(new Set([5]));
+  expect(records.map(({ shortlist }) => shortlist.length)).toEqual(Array(77).fill(5));
 });

@@ -11,6 +11,8 @@ import { Unlabelled, type Refinement } from "./unlabelled";
 
 export const MOST_EXAMPLES = 30_000;
 export const MOST_UNLABELLED = 2048;
+/** Of a text. No encoder reads on past this. */
+export const MOST_CHARACTERS = 20_000;
 
 /** With more examples than this, in all or for each label, unlabelled rows add little, and cost time with each label. */
 const UNLABELLED_HELP = { inAll: 2048, forEachLabel: 25 };

@@ -3,6 +3,7 @@ import type { ClassifiedRow, RankedLabel } from "../../core/classify/prediction"
 import { messageOf } from "../../core/problems";
 import { count, megabytes, number, percent, quote } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
+import { Lesson, textOf } from "../../core/workbench/lesson";
 import type { Sheet } from "../../core/workbench/sheet";
 import { DECLINED } from "../../platform/hub/model-files";
 import type { ClassifyJob, EngineChoice, JobEvent, Setup } from "../../protocol/inference";
@@ -10,7 +11,6 @@ import type { Suggesting } from "../../protocol/workbench";
 import { usualChoices, withServer } from "../classify/classifier";
 import { InferenceProcess, type DownloadProgress } from "../inference-process";
 import type { TableDocument } from "./document";
-import { Lesson, textOf } from "./lesson";
 import type { Opened } from "./opened";
 
 const ROWS_IN_JOB = 500;
@@ -240,7 +240,7 @@ export class Suggester {
         this.doing = `Downloading ${event.name}: ${megabytes(event.received)} of ${megabytes(event.bytes)}`;
       if (event.type === "note") notes.push(event.message);
       if (event.type === "loading") {
-        this.setup = { learns: event.engine === "embed", ...this.setup, ...event, notes };
+        this.setup = { learns: event.engine === "embed", notes: [], ...this.setup, ...event };
         if (this.known.size === 0) this.doing = "Loading the model…";
       }
       if (event.type === "learning" && this.setup) {
@@ -266,6 +266,8 @@ export class Suggester {
     };
     const order = { type: "classify", job: await withServer(job, this.context) } as const;
     const end = await this.inference.run(order, own.controller.signal, onEvent);
+    // Only now, or their notice would come and go with each job.
+    if (end.type === "finished" && this.setup) this.setup.notes = notes;
     // The question about a download would otherwise come back with every new label.
     if (end.type === "failed" && end.message.endsWith(DECLINED)) return this.setScope("off");
     if (end.type === "failed" && own.rows.size > 0) this.failure = end.message;

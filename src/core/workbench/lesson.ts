@@ -1,21 +1,19 @@
 // The rows of a table that suggestions learn from. They are taken a few at a time, so that the first suggestions do not
 // wait for thousands of embeddings.
 
-import { MOST_EXAMPLES, MOST_UNLABELLED, wantsUnlabelled, type Labelled } from "../../core/learner/learner";
-import { inTurns } from "../../core/learner/sampling";
-import { seededRandom } from "../../core/random";
-import { detached } from "../../core/text/lines";
-import { valueOf } from "../../core/workbench/cell-key";
-import { shownText } from "../../core/workbench/operations";
-import type { Sheet } from "../../core/workbench/sheet";
+import { MOST_CHARACTERS, MOST_EXAMPLES, MOST_UNLABELLED, wantsUnlabelled, type Labelled } from "../learner/learner";
+import { inTurns } from "../learner/sampling";
+import { seededRandom } from "../random";
+import { detached } from "../text/lines";
+import { valueOf } from "./cell-key";
+import { shownText } from "./operations";
+import type { Sheet } from "./sheet";
 
 /** Besides those that the user labels. Drawing from all of a larger file would mean reading all of it. */
 const ROWS_DRAWN_FROM = 100_000;
 const STEP = { first: 128, most: 1024 };
 /** Of the latest rows that the user has labelled, this many count at once. */
 const LATEST_EDITS = 256;
-/** The model reads a few hundred tokens at most. */
-const MOST_CHARACTERS = 20_000;
 
 export interface Taken {
   readonly examples: readonly Labelled[];
