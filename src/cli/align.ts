@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { alignmentProblems } from "../core/gector/align";
-import { arraysOf } from "../core/gector/arrays";
-import { isUnreadable } from "../core/gector/subwords";
+import { arraysOf, type Unpadded } from "../core/gector/arrays";
+import { isUnreadable, type EncodedLine, type WordEncoder } from "../core/gector/subwords";
 import { readTagFile } from "../platform/tag-files";
 import { delimitersOf, readVocabulary } from "../platform/tag-project";
 import { AlignOutput } from "./align-output";
@@ -18,23 +18,46 @@ export function addAlign(program: Command): void {
     });
 }
 
-async function align(file: string, flags: TagFlags): Promise<number> {
+interface AlignedLine {
+  readonly line: number;
+  /** Missing for a line that cannot be read. */
+  readonly arrays?: readonly Unpadded[];
+  /** Its error or its problems. */
+  readonly more?: object;
+}
+
+export async function alignedLines(
+  file: string,
+  flags: TagFlags,
+  failures: Failures,
+): Promise<{ encoder: WordEncoder; batches: AsyncIterable<AlignedLine[]> }> {
   const settings = await tagSettings(file, flags);
   const [delimiters, vocabulary] = [delimitersOf(settings), await readVocabulary(settings)];
   const encoder = await encoderFor(settings);
+  function aligned(encoded: EncodedLine, line: number): AlignedLine {
+    const problems = alignmentProblems(encoded, encoder);
+    const error = problems.find(({ severity }) => severity === "error");
+    if (error) failures.add(`${file}:${line}:${error.span.start + 1}`, error.message);
+    return isUnreadable(encoded)
+      ? { line, more: { error: error?.message } }
+      : { line, arrays: arraysOf(encoded, encoder, vocabulary), more: problemsKey(problems) };
+  }
+  async function* batches(): AsyncGenerator<AlignedLine[]> {
+    for await (const { first, lines } of readTagFile(file, delimiters, encoder, say))
+      yield lines.flatMap((encoded, index) => (encoded.items.length > 0 ? aligned(encoded, first + index) : []));
+  }
+  return { encoder, batches: batches() };
+}
+
+async function align(file: string, flags: TagFlags): Promise<number> {
   const failures = new Failures("line");
-  let total = 0;
+  const { encoder, batches } = await alignedLines(file, flags, failures);
   const records = new AlignOutput(encoder.maxLength, encoder.tokenizer.paddingSide);
-  for await (const { first, lines } of readTagFile(file, delimiters, encoder, say)) {
-    for (const [index, encoded] of lines.entries()) {
-      if (encoded.items.length === 0) continue;
-      total++;
-      const line = first + index;
-      const problems = alignmentProblems(encoded, encoder);
-      const error = problems.find(({ severity }) => severity === "error");
-      if (error) failures.add(`${file}:${line}:${error.span.start + 1}`, error.message);
-      if (isUnreadable(encoded)) records.add(line, [], { error: error?.message });
-      else records.add(line, arraysOf(encoded, encoder, vocabulary), problemsKey(problems));
+  let total = 0;
+  for await (const batch of batches) {
+    total += batch.length;
+    for (const { line, arrays = [], more } of batch) {
+      records.add(line, arrays, more);
       if (records.isFull) await print(records.take());
     }
     await print(records.take());

@@ -1,15 +1,46 @@
 import type { Command } from "commander";
 import { predictionRecord } from "../core/classify/prediction";
+import { STANDARD_INPUT } from "../platform/files";
+import { PredictedCopy } from "../platform/tables/predictions";
+import type { ClassifyJob } from "../protocol/inference";
 import { jobOf, runJob, withClassifyOptions, type ClassifyFlags } from "./classifying";
-import { print } from "./terminal";
+import { FORCE_OPTION } from "./options";
+import { print, say, signal } from "./terminal";
 
 export function addClassify(program: Command): void {
   withClassifyOptions(program.command("classify"))
     .description("print each row's label and the likeliest labels with their probabilities, as JSON Lines")
-    .action(async (file: string, flags: ClassifyFlags) => {
-      process.exitCode = await runJob(await jobOf(file, flags), {
-        prints: true,
-        take: (rows) => print(rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join("")),
-      });
+    .option("-o, --output <table>", "write a copy of the table with the predictions as new columns, and print nothing")
+    .option(...FORCE_OPTION)
+    .action(async (file: string, flags: ClassifyFlags & { output?: string; force?: boolean }) => {
+      const job = await jobOf(file, flags);
+      process.exitCode = await (flags.output === undefined
+        ? printRows(job)
+        : writeCopy(job, flags.output, flags.force));
     });
+}
+
+function printRows(job: ClassifyJob): Promise<number> {
+  return runJob(job, {
+    prints: true,
+    take: (rows) => print(rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join("")),
+  });
+}
+
+async function writeCopy(job: ClassifyJob, path: string, replaces = false): Promise<number> {
+  let copy: PredictedCopy | undefined;
+  try {
+    const exitCode = await runJob(job, {
+      prints: false,
+      async begin({ table = STANDARD_INPUT, examplesFile, predictionColumn }) {
+        const writing = { replaces, inputs: [job.file, examplesFile], signal };
+        copy = await PredictedCopy.open(table, path, writing, predictionColumn);
+      },
+      take: (rows) => copy?.add(rows),
+    });
+    await copy?.write(say);
+    return exitCode;
+  } finally {
+    await copy?.close();
+  }
 }

@@ -1,4 +1,4 @@
-// What `classify` and `evaluate` share: their flags, and running the job with its progress on standard error.
+// What the commands that classify or embed share: their flags, and running a classification.
 
 import { resolve } from "node:path";
 import type { SingleBar } from "cli-progress";
@@ -26,9 +26,10 @@ import {
   type Setup,
 } from "../protocol/inference";
 import { Failures } from "./failures";
+import { inTerminal } from "./job";
 import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
 import { isTemplateFile } from "./template-file";
-import { downloads, progressBar, say, signal } from "./terminal";
+import { progressBar, say } from "./terminal";
 
 export interface ClassifyFlags {
   data?: string;
@@ -57,23 +58,32 @@ function share(text: string): number {
   throw new InvalidArgumentError("It must be a number from 0 to 1, such as 0.5.");
 }
 
-export function withClassifyOptions(command: Command): Command {
+export function withEmbedOptions(
+  command: Command,
+  file = "a table (- for standard input), or a *.lwprompt template of kind intent",
+): Command {
   const more = (name: string, earlier: string[] = []): string[] => [...earlier, name];
   return command
-    .argument("<file>", "a table (- for standard input), or a *.lwprompt template of kind intent")
+    .argument("<file>", file)
     .option("--data <file>", "a table to use in place of the template's")
-    .option("--text-column <name>", "the column to classify (default: guessed)")
+    .option("--text-column <name>", "the column of texts (default: guessed)")
     .option("--label-column <name>", "the column of labels (default: guessed)")
     .option("--labels <file>", "a JSON array, or one name a line (default: those of the examples, or of the table)")
     .option("--examples <table>", "labelled rows to learn from; if it is the table itself, no row sees its own label")
-    .option("--no-unlabelled", "do not learn from the table's texts, so that no row's answer depends on another row")
-    .addOption(choice("--engine <engine>", "how to classify", ENGINE_CHOICES))
-    .option("--model <name>", `a hub name, a folder, or a server's model (default for generate: ${DEFAULT_MODEL})`)
     .option(
       "--encoder <name>",
       `a sentence encoder; repeat it to combine (default: ${DEFAULT_ENCODERS.join(" + ")})`,
       more,
     )
+    .addOption(choice("--device <device>", "where to run the model", DEVICE_CHOICES))
+    .addOption(choice("--precision <precision>", "the arithmetic", PRECISION_CHOICES));
+}
+
+export function withClassifyOptions(command: Command, file?: string): Command {
+  return withEmbedOptions(command, file)
+    .option("--no-unlabelled", "do not learn from the table's texts, so that no row's answer depends on another row")
+    .addOption(choice("--engine <engine>", "how to classify", ENGINE_CHOICES))
+    .option("--model <name>", `a hub name, a folder, or a server's model (default for generate: ${DEFAULT_MODEL})`)
     .option("--max-length <n>", "tokens in a generating model's input (default: 512)", wholeNumber(MAX_BUDGET))
     .option(
       "--shortlist <k>",
@@ -81,8 +91,6 @@ export function withClassifyOptions(command: Command): Command {
       wholeNumber(MAX_LABELS),
     )
     .addOption(choice("--decode <mode>", "the likeliest label, or the likeliest token at each step", DECODINGS))
-    .addOption(choice("--device <device>", "where to run the model", DEVICE_CHOICES))
-    .addOption(choice("--precision <precision>", "the arithmetic", PRECISION_CHOICES))
     .option("--threshold <p>", "give no label to a row whose best is less likely than this", share)
     .option("--top <k>", "how many labels to rank", wholeNumber(MAX_LABELS), 5)
     .option("--endpoint <url>", "a vLLM, llama.cpp or Ollama server; its key is read from LABELWRIGHT_API_KEY")
@@ -124,7 +132,7 @@ export async function jobOf(file: string, flags: ClassifyFlags): Promise<Classif
 export interface Listener {
   /** Whether rows go to standard output, where on a terminal they are progress enough. */
   readonly prints: boolean;
-  begin?(setup: Setup): void;
+  begin?(setup: Setup): void | Promise<void>;
   take(rows: readonly ClassifiedRow[]): void | Promise<void>;
 }
 
@@ -137,8 +145,6 @@ export async function runJob(job: ClassifyJob, listener: Listener): Promise<numb
 
   async function emit(event: JobEvent): Promise<void> {
     switch (event.type) {
-      case "note":
-        return say(event.message);
       case "loading":
         description = [
           ...(event.textColumn === undefined ? [] : [`column ${quote(event.textColumn)}`]),
@@ -147,11 +153,7 @@ export async function runJob(job: ClassifyJob, listener: Listener): Promise<numb
           event.model,
         ].join(", ");
         return listener.begin?.(event);
-      case "learning":
-        (bar ??= progressBar("Learning", event.total)).setTotal(event.total);
-        return bar.update(event.done);
       case "started":
-        bar?.stop();
         total = event.total;
         say(`${count(total, "row")}, ${description} on ${event.device.name}. ${event.device.reason}`);
         bar = listener.prints && process.stdout.isTTY ? undefined : progressBar("Classifying", total);
@@ -163,8 +165,6 @@ export async function runJob(job: ClassifyJob, listener: Listener): Promise<numb
       default:
     }
   }
-  await runClassifyJob(job, { downloads, signal, loadModel: (load, ...which) => load(...which), emit }).finally(() =>
-    bar?.stop(),
-  );
+  await inTerminal((context) => runClassifyJob(job, context), emit).finally(() => bar?.stop());
   return failures.exitCode(total);
 }

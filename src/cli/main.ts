@@ -4,14 +4,18 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { Failure, Refusal } from "../core/problems";
 import { addAlign } from "./align";
+import { addAudit } from "./audit";
 import { addCheck } from "./check/command";
 import { addClassify } from "./classify";
 import { addConvert } from "./convert";
 import { addDecode } from "./decode";
 import { addDoctor } from "./doctor";
 import { addEvaluate } from "./evaluate";
+import { addExplore } from "./explore";
+import { addExport } from "./export";
 import { addFill } from "./fill";
 import { addRender } from "./render";
+import { addSplit } from "./split/command";
 import { addStats } from "./stats";
 import { EXIT, handleEarlyEnd, say, signal } from "./terminal";
 import { addVocab } from "./vocab";
@@ -37,6 +41,10 @@ for (const addCommand of [
   addFill,
   addClassify,
   addEvaluate,
+  addAudit,
+  addExplore,
+  addSplit,
+  addExport,
   addDoctor,
 ])
   addCommand(program);

@@ -3,6 +3,8 @@ import { number } from "../core/text/phrases";
 import { resolvePath, STANDARD_INPUT } from "../platform/files";
 import { anchorModelName } from "../platform/settings";
 
+export const FORCE_OPTION = ["--force", "replace what is there already"] as const;
+
 /** The first choice is the default. */
 export function choice(flags: string, description: string, choices: readonly string[]): Option {
   return new Option(flags, description).choices(choices).default(choices[0]);

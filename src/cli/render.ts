@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { Failure, Refusal } from "../core/problems";
 import { fromTable, processRow } from "../core/templates/compile";
-import { refusalOf } from "../core/tokens/model-input";
+import { refusalOf, type ModelInput } from "../core/tokens/model-input";
 import { recordOf } from "../core/tokens/record";
 import { Failures, problemsKey } from "./failures";
-import { DATA_OPTION, openTemplate, recipeOf, type TemplateFlags } from "./template-file";
+import { DATA_OPTION, openTemplate, recipeOf, type TemplateFile, type TemplateFlags } from "./template-file";
 import { print, say, signal } from "./terminal";
 
 export function addRender(program: Command): void {
@@ -19,27 +19,33 @@ export function addRender(program: Command): void {
     });
 }
 
-async function render(file: string, flags: TemplateFlags): Promise<number> {
-  const opened = await openTemplate(file, flags, { measuresUncut: false });
+export async function* renderedRows(
+  opened: TemplateFile,
+  failures: Failures,
+): AsyncGenerator<{ row: number; input: ModelInput; isRefused: boolean }> {
   const { template, host } = opened;
   const recipe = recipeOf(opened);
-  const failures = new Failures("row");
-  let total = 0;
   try {
-    await fromTable(template, host, async (table) => {
-      for await (const row of table.rows()) {
-        signal.throwIfAborted();
-        total++;
-        const input = await processRow(template, row, recipe.render);
-        const refusal = refusalOf(input);
-        if (refusal) failures.add(`${table.name}:${row.line}`, refusal.message);
-        await print(
-          `${JSON.stringify({ row: row.number, ...recordOf(input), ...(!refusal && problemsKey(input.problems)) })}\n`,
-        );
-      }
-    });
+    const table = await fromTable(template, host, (own) => Promise.resolve(own));
+    for await (const row of table.rows()) {
+      signal.throwIfAborted();
+      const input = await processRow(template, row, recipe.render);
+      const refusal = refusalOf(input);
+      if (refusal) failures.add(`${table.name}:${row.line}`, refusal.message);
+      yield { row: row.number, input, isRefused: refusal !== undefined };
+    }
   } catch (error) {
     throw error instanceof Refusal ? new Failure(opened.describe(error.problem)) : error;
+  }
+}
+
+async function render(file: string, flags: TemplateFlags): Promise<number> {
+  const opened = await openTemplate(file, flags, { measuresUncut: false });
+  const failures = new Failures("row");
+  let total = 0;
+  for await (const { row, input, isRefused } of renderedRows(opened, failures)) {
+    total++;
+    await print(`${JSON.stringify({ row, ...recordOf(input), ...(!isRefused && problemsKey(input.problems)) })}\n`);
   }
   if (total === 0) say("The table has no rows.");
   return failures.exitCode(total);

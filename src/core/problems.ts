@@ -95,6 +95,15 @@ export const SEVERITIES = {
   "no-room-for-query": "error",
   "empty-query": "error",
 
+  "doubtful-label": "warning",
+  "label-conflict": "warning",
+  "duplicate-row": "info",
+  "leaked-row": "warning",
+  "empty-text": "warning",
+  outlier: "info",
+  "rare-label": "info",
+  "confused-labels": "info",
+
   "malformed-row": "error",
   "data-unavailable": "error",
   "tokenizer-unavailable": "error",

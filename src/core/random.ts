@@ -12,3 +12,10 @@ export function seededRandom(...seeds: number[]): () => number {
   let state = seeds.reduce((mixed, seed) => scramble((mixed ^ seed) + STEP), 0);
   return () => scramble((state = (state + STEP) >>> 0)) / 2 ** 32;
 }
+
+/** FNV-1a, with a last mixing that makes its high bits the best. It has 32 bits and a sign. */
+export function hashOf(text: string, start = 0, end = text.length): number {
+  let hash = 0x811c9dc5;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+}

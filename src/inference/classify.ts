@@ -14,7 +14,10 @@ const MOST_CHARACTERS_AT_ONCE = 2e6;
 
 /** Emits every row's result, in the table's order. */
 export async function runClassifyJob(asked: ClassifyJob, context: JobContext): Promise<void> {
-  const prepared = await prepareJob(asked, context);
+  await classifyPrepared(await prepareJob(asked, context), context);
+}
+
+export async function classifyPrepared(prepared: PreparedJob, context: JobContext): Promise<void> {
   const { job, subject, table } = prepared;
   const total = await table.count();
   const plan = await planFor(prepared, context);
@@ -29,6 +32,7 @@ export async function runClassifyJob(asked: ClassifyJob, context: JobContext): P
     examplesFile: prepared.examplesPath,
     table: prepared.tablePath,
     textColumn: subject.textColumn,
+    predictionColumn: subject.predictionColumn,
     columns: columnsOf(await table.sample()),
   });
   const engine = await plan.start();

@@ -31,7 +31,9 @@ export async function compileJob(
   {
     tolerated,
     ...options
-  }: Pick<CompileOptions, "subjectOnly" | "labelsAreUnordered"> & { tolerated?: ProblemCode } = {},
+  }: Pick<CompileOptions, "subjectOnly" | "labelsAreUnordered" | "labelsAreOptional"> & {
+    tolerated?: ProblemCode;
+  } = {},
 ): Promise<Template> {
   const template = await compileTemplate(job.template ?? PUBLISHED_PROMPT, host, {
     // A label column that is asked for gives the label set, whatever `labelwright.json` lists.

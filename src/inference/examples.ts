@@ -30,13 +30,16 @@ export interface ExampleTable {
 }
 
 /** The row's query, or why it has none. */
-export function queryIn(row: Row, subject: Subject): { text: string; cells: Cells } | { error: string } {
+export function queryIn(
+  row: Row,
+  subject: Subject,
+): { text: string; cells: Cells } | { error: string; isEmpty?: boolean } {
   if ("error" in row) return row;
   try {
     return { text: subject.queryOf(row.cells), cells: row.cells };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { error: error.problem.message };
+    return { error: error.problem.message, isEmpty: error.problem.code === "empty-query" };
   }
 }
 

@@ -5,7 +5,7 @@ import { branchesOf, buildTrie, type LabelTrie } from "../core/classify/trie";
 import { Failure } from "../core/problems";
 import { number } from "../core/text/phrases";
 import type { ModelFiles } from "../platform/hub/model-files";
-import type { Precision } from "../protocol/inference";
+import type { DeviceInUse, Precision } from "../protocol/inference";
 import { Batches } from "./batches";
 import { findConfig } from "./config";
 import { placeAtPrecision } from "./devices";
@@ -46,6 +46,7 @@ export interface Architecture {
 }
 
 export interface Generator extends LoadedModel, Pick<Architecture, "endToken"> {
+  readonly device: DeviceInUse;
   readonly precision: Precision;
   /** Why the model cannot take this input, if it cannot. */
   fault(input: Prompted): string | undefined;

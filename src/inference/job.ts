@@ -1,7 +1,9 @@
 // What every job is given by the process that runs it.
 
+import { setImmediate } from "node:timers/promises";
+import type { Pause } from "../core/dataset";
 import type { Downloads, ModelFiles } from "../platform/hub/model-files";
-import type { DeviceChoice, DeviceInUse, JobEvent, PrecisionChoice } from "../protocol/inference";
+import type { DeviceChoice, JobEvent, PrecisionChoice } from "../protocol/inference";
 
 export interface Placement {
   readonly device: DeviceChoice;
@@ -11,7 +13,6 @@ export interface Placement {
 }
 
 export interface LoadedModel {
-  readonly device: DeviceInUse;
   readonly weightFiles: readonly string[];
   release(): Promise<void>;
 }
@@ -24,4 +25,13 @@ export interface JobContext {
   /** The caller owns the model, and may keep it for the next job. */
   loadModel<Model extends LoadedModel>(load: Loader<Model>, files: ModelFiles, placement: Placement): Promise<Model>;
   emit(event: JobEvent): void | Promise<void>;
+}
+
+/** Tells of the progress, and lets a request to stop come in. */
+export function pauseFor(context: JobContext, doing: string): Pause {
+  return async (done, total) => {
+    await context.emit({ type: "progress", doing, done, total });
+    await setImmediate();
+    context.signal.throwIfAborted();
+  };
 }

@@ -4,10 +4,12 @@ import { messageOf } from "../core/problems";
 import { versionOf } from "../platform/files";
 import { LARGE_DOWNLOAD_BYTES, type Downloads, type ModelFiles } from "../platform/hub/model-files";
 import type { FromInference, JobEnd, Order, ToInference } from "../protocol/inference";
+import { runAuditJob } from "./audit";
 import { runClassifyJob } from "./classify";
 import { describeState, diagnose } from "./doctor";
+import { runExploreJob } from "./explore";
 import { runFillJob } from "./fill";
-import type { LoadedModel, Loader, Placement } from "./job";
+import type { JobContext, LoadedModel, Loader, Placement } from "./job";
 import { JobRefused } from "./compile";
 
 const PROGRESS_INTERVAL_MS = 200;
@@ -67,14 +69,27 @@ function downloadsFor(signal: AbortSignal): Downloads {
   };
 }
 
+async function carryOut({ type, job }: Order, context: JobContext): Promise<void> {
+  switch (type) {
+    case "classify":
+      return runClassifyJob(job, context);
+    case "fill":
+      return runFillJob(job, context);
+    case "audit":
+      return runAuditJob(job, context);
+    case "explore":
+      return runExploreJob(job, context);
+    case "doctor":
+      return emit({ type: "diagnosed", report: describeState(await diagnose(job.device)) });
+  }
+}
+
 async function run(order: Order): Promise<JobEnd> {
   const { signal } = (running = new AbortController());
   try {
     const context = { downloads: downloadsFor(signal), signal, loadModel, emit };
     inUse.clear();
-    if (order.type === "doctor")
-      await emit({ type: "diagnosed", report: describeState(await diagnose(order.job.device)) });
-    else await (order.type === "fill" ? runFillJob(order.job, context) : runClassifyJob(order.job, context));
+    await carryOut(order, context);
     for (const key of loaded.keys()) if (!inUse.has(key)) await release(key);
     return { type: "finished" };
   } catch (error) {

@@ -8,7 +8,7 @@ import type { FileSettings } from "../core/settings";
 import { columnsOf } from "../core/tables/columns";
 import { findColumn, noSuchColumn, type Cells, type Row } from "../core/tables/row";
 import { Table } from "../core/tables/table";
-import { compileTemplate, type TemplateHost, type Values } from "../core/templates/compile";
+import { compileTemplate, type CompileOptions, type TemplateHost, type Values } from "../core/templates/compile";
 import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
 import { quote } from "../core/text/phrases";
 import { resolvePath, STANDARD_INPUT, type Notify } from "../platform/files";
@@ -38,7 +38,11 @@ export interface PreparedJob {
   readonly isExample: (row: number, cells: Cells) => boolean;
 }
 
-export async function prepareJob(asked: ClassifyJob, context: JobContext): Promise<PreparedJob> {
+export async function prepareJob(
+  asked: ClassifyJob,
+  context: Pick<JobContext, "downloads" | "signal" | "emit">,
+  { labelsAreOptional }: Pick<CompileOptions, "labelsAreOptional"> = {},
+): Promise<PreparedJob> {
   const said = new Set<string>();
   const notify: Notify = (message) => {
     if (!said.has(message)) void context.emit({ type: "note", message });
@@ -57,13 +61,13 @@ export async function prepareJob(asked: ClassifyJob, context: JobContext): Promi
   const job = labels ? { ...asked, overrides: { ...asked.overrides, labels } } : asked;
 
   const labelsAreUnordered = labels !== undefined && !exampleTable?.hasOrder;
-  const template = await compileJob(job, host, notify, { subjectOnly: true, labelsAreUnordered });
+  const template = await compileJob(job, host, notify, { subjectOnly: true, labelsAreUnordered, labelsAreOptional });
   const leak = template.problems.find(({ code }) => code === "label-in-prompt");
   if (leak && job.evaluates) throw new JobRefused(`${leak.message} That cannot be evaluated.`, leak.code);
   const { subject } = template;
   if (!subject)
     throw new Failure(`${job.file} is a template of kind ${template.settings?.kind}; only kind intent classifies.`);
-  if (subject.labels.length === 1)
+  if (subject.labels.length === 1 && !labelsAreOptional)
     notify(`There is one label, ${quote(subject.labels[0] ?? "")}, so every row gets it.`);
   const data = job.queries ? undefined : template.settings?.data;
   const table = job.queries

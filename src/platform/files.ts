@@ -146,10 +146,18 @@ export async function sampleOf(
   };
 }
 
+const copies = new Map<string, Promise<string>>();
+
 /** A path that can be read more than once: what comes through a pipe is kept on disk until the process ends. */
 export async function rereadable(path: string): Promise<string> {
   await requireFile(path);
   if (path !== STANDARD_INPUT && (await stat(path)).isFile()) return path;
+  const copy = copies.get(resolve(path)) ?? copyOf(path);
+  copies.set(resolve(path), copy);
+  return copy;
+}
+
+async function copyOf(path: string): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), "labelwright-"));
   process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   const copy = join(folder, "input");

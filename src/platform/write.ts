@@ -1,8 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { access, constants, mkdir, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import { access, constants, link, mkdir, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../core/problems";
 import { codeOf, fileFailure, kindOfPath } from "./files";
+
+export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;
+
+export interface Writing {
+  /** Whether a file that is there already may be replaced. */
+  readonly replaces: boolean;
+  /** What the files are made from, which they never replace. */
+  readonly inputs?: readonly (string | undefined)[];
+  readonly signal?: AbortSignal;
+}
 
 /** Also for a link whose target is not there yet. */
 async function targetOf(path: string): Promise<string> {
@@ -11,40 +21,88 @@ async function targetOf(path: string): Promise<string> {
   return real ?? (linked === undefined ? path : resolve(dirname(path), linked));
 }
 
-/** Writes a file whole or not at all. One that exists keeps its mode and owner, and a link stays a link. */
-export async function writeWhole(
-  path: string,
-  chunks: AsyncIterable<string | Buffer> | Iterable<string>,
-): Promise<void> {
-  const real = await targetOf(path);
-  const temporary = `${real}.${randomUUID()}.incomplete`;
-  try {
-    await mkdir(dirname(real), { recursive: true });
-    const earlier = await stat(real).catch(() => undefined);
-    // A rename would replace a read-only file without a word.
-    if (earlier) await access(real, constants.W_OK);
-    const file = await open(temporary, "wx", earlier?.mode);
-    try {
-      if (earlier) await file.chown(earlier.uid, earlier.gid).catch(() => {});
-      // The mode that `open` was given has been through the umask.
-      if (earlier) await file.chmod(earlier.mode).catch(() => {});
-      for await (const chunk of chunks) await file.appendFile(chunk);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await rename(temporary, real);
-  } catch (error) {
-    await rm(temporary, { force: true }).catch(() => {});
-    throw codeOf(error)?.startsWith("E") ? fileFailure("write", path, error) : error;
+const existing = (path: string): Failure =>
+  new Failure(`${path} exists already. Choose another name, or replace it with --force.`);
+
+/** For failing before long work, and not after it. */
+export async function checkFree(paths: Iterable<string>, { replaces, inputs = [] }: Writing): Promise<void> {
+  const statusOf = (path = ""): Promise<{ dev: bigint; ino: bigint; isFile(): boolean } | undefined> =>
+    stat(path, { bigint: true }).catch(() => undefined);
+  const read = await Promise.all(inputs.map(statusOf));
+  for (const path of paths) {
+    const status = await statusOf(path);
+    if (!status) continue;
+    if (!status.isFile()) throw new Failure(`Cannot write ${path}: it is a folder or a device.`);
+    if (read.some((input) => input?.dev === status.dev && input.ino === status.ino))
+      throw new Failure(`${path} is what the result is made from. Choose another name.`);
+    if (!replaces) throw existing(path);
   }
+}
+
+/**
+ * No file takes its place until all are written whole. One that exists keeps its mode and owner, and a link stays a
+ * link.
+ */
+export async function writeFiles(files: ReadonlyMap<string, Chunks>, writing: Writing): Promise<void> {
+  await checkFree(files.keys(), writing);
+  const staged: { path: string; real: string; temporary: string; isPlaced?: boolean }[] = [];
+  let current = "";
+  try {
+    for (const [path, chunks] of files) {
+      const real = await targetOf((current = path));
+      const temporary = `${real}.${randomUUID()}.incomplete`;
+      staged.push({ path, real, temporary });
+      await stage(real, temporary, chunks, writing.signal);
+    }
+    for (const own of staged) {
+      current = own.path;
+      await (writing.replaces ? rename(own.temporary, own.real) : placeNew(own.temporary, own.real));
+      own.isPlaced = true;
+    }
+  } catch (error) {
+    for (const { real, isPlaced } of staged) if (isPlaced && !writing.replaces) await rm(real).catch(() => {});
+    throw codeOf(error)?.startsWith("E") ? fileFailure("write", current, error) : error;
+  } finally {
+    for (const { temporary } of staged) await rm(temporary, { force: true }).catch(() => {});
+  }
+}
+
+async function stage(real: string, temporary: string, chunks: Chunks, signal?: AbortSignal): Promise<void> {
+  await mkdir(dirname(real), { recursive: true });
+  const earlier = await stat(real).catch(() => undefined);
+  // A rename would replace a read-only file without a word.
+  if (earlier) await access(real, constants.W_OK);
+  const file = await open(temporary, "wx", earlier?.mode);
+  try {
+    if (earlier) await file.chown(earlier.uid, earlier.gid).catch(() => {});
+    // The mode that `open` was given has been through the umask.
+    if (earlier) await file.chmod(earlier.mode).catch(() => {});
+    for await (const chunk of chunks) {
+      signal?.throwIfAborted();
+      await file.appendFile(chunk);
+    }
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Unlike a rename, a link fails if the name has been taken meanwhile. Not every disk has links. */
+function placeNew(temporary: string, real: string): Promise<void> {
+  return link(temporary, real).catch(async () => {
+    if (await kindOfPath(real)) throw existing(real);
+    await rename(temporary, real);
+  });
+}
+
+export function writeWhole(path: string, chunks: Chunks): Promise<void> {
+  return writeFiles(new Map([[path, chunks]]), { replaces: true });
 }
 
 /** Writes nothing if one of the files is there already. */
 export async function writeNewFiles(folder: string, files: ReadonlyMap<string, string>): Promise<void> {
-  for (const name of files.keys()) {
-    if (await kindOfPath(join(folder, name)))
-      throw new Failure(`${join(folder, name)} exists already. Choose another folder, or remove it.`);
-  }
-  for (const [name, text] of files) await writeWhole(join(folder, name), [text]);
+  const paths = new Map([...files].map(([name, text]) => [join(folder, name), [text]]));
+  for (const path of paths.keys())
+    if (await kindOfPath(path)) throw new Failure(`${path} exists already. Choose another folder, or remove it.`);
+  await writeFiles(paths, { replaces: false });
 }

@@ -1,8 +1,11 @@
 // Between the extension host and the inference process. The command line runs the same jobs in its own process.
 
+import type { Finding, FindingKind } from "../core/audit/finding";
 import type { FilledRow } from "../core/classify/masks";
 import type { ClassifiedRow } from "../core/classify/prediction";
 import type { Decoding } from "../core/classify/scoring";
+import type { TextRow } from "../core/dataset";
+import type { Estimate } from "../core/explore/progress";
 import type { Labelled } from "../core/learner/learner";
 import type { ProblemCode } from "../core/problems";
 import type { Values } from "../core/templates/compile";
@@ -55,6 +58,8 @@ export interface Remote {
 export interface ClassifyJob extends Job {
   /** Queries to classify in place of a table's rows. */
   readonly queries?: readonly string[];
+  /** Their own labels, for an audit or an order. */
+  readonly queryLabels?: readonly (readonly string[])[];
   readonly engine: EngineChoice;
   /** Names or folders. */
   readonly encoders?: readonly string[];
@@ -81,9 +86,45 @@ export interface FillJob extends Job {
   readonly row?: number;
 }
 
+/** Of a table, or of a tag file. */
+export interface AuditJob extends ClassifyJob {
+  /** The path of a file that should share no row with it. */
+  readonly against?: string;
+  /** By default, all. */
+  readonly kinds?: readonly FindingKind[];
+  /** How many labels to rank, however sound they look, besides those that are kept. By default, a tenth. */
+  readonly ranked?: number;
+}
+
+export interface IdentifiedFinding extends Finding {
+  /** What it is remembered by, if it is kept. */
+  readonly id: string;
+  readonly isKept: boolean;
+}
+
+export interface ExploreJob extends ClassifyJob {
+  /** `like` is a text, or a row's number. `count` is that of the rows to give, or of the groups. */
+  readonly order:
+    | { readonly by: "usefulness"; readonly count: number }
+    | { readonly by: "likeness"; readonly count: number; readonly like: string | number }
+    | { readonly by: "groups"; readonly count?: number };
+}
+
+/** Of more rows than this, a sample is put in order. */
+export const MOST_EXPLORED = { usefulness: 10_000, groups: 20_000, likeness: 100_000 };
+
+export interface Explored {
+  /** `group` is a place in `groups`. */
+  readonly rows: readonly { readonly row: TextRow; readonly score: number; readonly group?: number }[];
+  readonly groups?: readonly string[];
+  readonly estimate?: Estimate;
+}
+
 export type Order =
   | { readonly type: "classify"; readonly job: ClassifyJob }
   | { readonly type: "fill"; readonly job: FillJob }
+  | { readonly type: "audit"; readonly job: AuditJob }
+  | { readonly type: "explore"; readonly job: ExploreJob }
   | { readonly type: "doctor"; readonly job: Pick<Job, "device"> };
 
 /** What a classification is made with. */
@@ -98,6 +139,7 @@ export interface Setup {
   /** The path of the table that is classified. */
   readonly table?: string;
   readonly textColumn?: string;
+  readonly predictionColumn?: string;
   readonly columns: readonly string[];
 }
 
@@ -109,6 +151,11 @@ export type JobEvent =
   | { readonly type: "started"; readonly device: DeviceInUse | ServerInUse; readonly total: number }
   | { readonly type: "rows"; readonly rows: readonly ClassifiedRow[] }
   | { readonly type: "filled"; readonly model: string; readonly row: FilledRow }
+  | { readonly type: "progress"; readonly doing: string; readonly done: number; readonly total: number }
+  /** The findings follow it. `path` is that of the rows. */
+  | { readonly type: "audited"; readonly rows: number; readonly isTagFile: boolean; readonly path?: string }
+  | { readonly type: "findings"; readonly findings: readonly IdentifiedFinding[] }
+  | ({ readonly type: "explored" } & Explored)
   | { readonly type: "diagnosed"; readonly report: string };
 
 export type JobEnd =

@@ -9,7 +9,7 @@ export interface ReportFormat {
   readonly opening: string;
   readonly between: string;
   readonly closing: string;
-  entry(finding: Finding): string;
+  readonly entry: (finding: Finding) => string;
 }
 
 const SARIF_LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note" };

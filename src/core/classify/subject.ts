@@ -6,6 +6,8 @@ export interface Subject {
   /** Missing where the prompt names its own fields. */
   readonly textColumn: string | undefined;
   readonly labelColumn: string | undefined;
+  /** Present where the training code has a name for it. */
+  readonly predictionColumn?: string;
   /** The labels that the row has already, which its answer can be compared with. */
   labelsOf(cells: Cells): string[];
   /** A row whose first field is a typed query, and whose others are empty. */

@@ -62,3 +62,15 @@ export function arraysOf(
     { name: "word_masks", values: wordMasks, padding: 0 },
   ];
 }
+
+/** By name, at their full length. */
+export function paddedArrays(
+  arrays: readonly Unpadded[],
+  { maxLength, tokenizer }: WordEncoder,
+): Record<string, Unpadded["values"]> {
+  const padded = ({ values, padding }: Unpadded): Unpadded["values"] => {
+    const rest = new Array<Unpadded["padding"]>(Math.max(0, maxLength - values.length)).fill(padding);
+    return tokenizer.paddingSide === "left" ? rest.concat(values) : values.concat(rest);
+  };
+  return Object.fromEntries(arrays.map((array) => [array.name, padded(array)]));
+}

@@ -1,5 +1,6 @@
 // What the learner knows of a text: the vectors of one or more encoders, and its words.
 
+import { hashOf } from "../random";
 import { addTo, normalize, squaredLength } from "./matrix";
 
 /** How fast the kernel falls: two unrelated texts are e to the minus this alike. */
@@ -47,9 +48,7 @@ function wordVector(text: string): Float32Array {
   const words: string[] = start.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const vector = new Float32Array(WORD_SLOTS);
   for (const term of new Set([...words, ...words.slice(1).map((word, at) => `${words[at]} ${word}`)])) {
-    let hash = 0x811c9dc5;
-    for (let at = 0; at < term.length; at++) hash = Math.imul(hash ^ term.charCodeAt(at), 0x01000193);
-    hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+    const hash = hashOf(term);
     const slot = (hash >>> 16) % WORD_SLOTS;
     vector[slot] = (vector[slot] ?? 0) + (hash < 0 ? -1 : 1);
   }

@@ -37,9 +37,16 @@ export function addTo<Sum extends Float32Array>(sum: Sum, values: Float32Array, 
   return sum;
 }
 
+/** The place of the first of the highest values. */
+export function highest(values: ArrayLike<number>): number {
+  let best = 0;
+  for (let at = 1; at < values.length; at++) if ((values[at] ?? 0) > (values[best] ?? 0)) best = at;
+  return best;
+}
+
 export function squaredLength(vector: Float32Array): number {
   let sum = 0;
-  for (const value of vector) sum += value * value;
+  for (let at = 0; at < vector.length; at++) sum += (vector[at] ?? 0) * (vector[at] ?? 0);
   return sum;
 }
 

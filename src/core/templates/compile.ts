@@ -24,7 +24,9 @@ export interface TemplateHost {
 /** Values in the form of front matter. */
 export type Values = Readonly<Record<string, string | readonly string[] | undefined>>;
 
-export interface CompileOptions extends Partial<Pick<KindContext, "measuresUncut" | "labelsAreUnordered">> {
+export interface CompileOptions extends Partial<
+  Pick<KindContext, "measuresUncut" | "labelsAreUnordered" | "labelsAreOptional">
+> {
   readonly defaults?: Values;
   readonly overrides?: Values;
   /** Stops at the template's `subject`, for a model that has no use for its tokens. */
@@ -46,7 +48,7 @@ export interface Template {
 export async function compileTemplate(
   text: string,
   host: TemplateHost,
-  { defaults = {}, overrides = {}, measuresUncut = true, subjectOnly, labelsAreUnordered }: CompileOptions = {},
+  { defaults = {}, overrides = {}, measuresUncut = true, subjectOnly, ...ofLabels }: CompileOptions = {},
 ): Promise<Template> {
   const problems: Problem[] = [];
   let source: TemplateSource | undefined;
@@ -71,7 +73,7 @@ export async function compileTemplate(
       ...host,
       tokenizer: async (...which) => (tokenizer = await host.tokenizer(...which)),
     };
-    const context = { ...contextFor(source, settings, remembering, problems), measuresUncut, labelsAreUnordered };
+    const context = { ...contextFor(source, settings, remembering, problems), measuresUncut, ...ofLabels };
     if (subjectOnly) return { subject: await kind.subject?.(settings, context), problems, source, settings };
     const recipe = await kind.compile(settings, context);
     if (tokenizer) problems.push(...foreignTokenWarnings(tokenizer, source.body));

@@ -39,6 +39,8 @@ export interface KindContext {
   readonly measuresUncut: boolean;
   /** Where true, `labels` is no list that the user wrote, and a number in the data is no place in it. */
   readonly labelsAreUnordered?: boolean;
+  /** For work that can do without any, such as finding duplicates. */
+  readonly labelsAreOptional?: boolean;
   /** `specialTokens` are added where the settings do not add them. */
   tokenizer(specialTokens?: readonly string[]): Promise<Tokenizer>;
   /** Asks the template's table a question. */

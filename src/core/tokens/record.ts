@@ -26,3 +26,12 @@ export function recordOf(input: ModelInput): object {
   );
   return { ...record, ...extras?.(), dropped };
 }
+
+/** What a trainer takes of the record: the ids, the tracks, and the extras that are numbers. */
+export function tensorsOf({ sequences, extras }: ModelInput): object {
+  const isNumeric = (value: unknown): boolean =>
+    Array.isArray(value) ? isNumeric(value[0]) : typeof value === "number";
+  const record = {};
+  for (const own of sequences) Object.assign(record, own.isNested ? { [own.name]: arraysOf(own) } : arraysOf(own));
+  return { ...record, ...Object.fromEntries(Object.entries(extras?.() ?? {}).filter(([, value]) => isNumeric(value))) };
+}

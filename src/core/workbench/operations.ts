@@ -25,7 +25,7 @@ export function checkRowCount(rows: number): void {
     throw new Failure(`That is ${count(rows, "row")}. One edit can change ${number(MAX_ROWS_IN_EDIT)}.`);
 }
 
-function withColumn(sheet: Sheet, column: string): Change[] {
+export function withColumn(sheet: Sheet, column: string): Change[] {
   if (sheet.columns.includes(column)) return [];
   const wide = sheet.base.wideRows.find(({ id }) => sheet.has(id));
   if (!wide) return [{ type: "add-column", column }];

@@ -2,6 +2,7 @@ import type { MaskedInput } from "../../core/classify/masks";
 import { Failure } from "../../core/problems";
 import { count, number } from "../../core/text/phrases";
 import type { ModelFiles } from "../../platform/hub/model-files";
+import type { DeviceInUse } from "../../protocol/inference";
 import { findConfig } from "../config";
 import { placeModel } from "../devices";
 import type { LoadedModel, Placement } from "../job";
@@ -16,6 +17,7 @@ const MAX_MASKS = 256;
 const HIDDEN = -1e4;
 
 export interface MaskModel extends LoadedModel {
+  readonly device: DeviceInUse;
   /** Why the model cannot take this input, if it cannot. */
   fault(input: MaskedInput): string | undefined;
   /** Where the model does not get quite what the template makes. */

@@ -7,10 +7,11 @@ import { EmbeddingCache } from "../../platform/embedding-cache";
 import { versionOf } from "../../platform/files";
 import type { ModelFiles } from "../../platform/hub/model-files";
 import { loadTokenizer } from "../../platform/tokenizers/load";
+import type { DeviceInUse } from "../../protocol/inference";
 import { Batches } from "../batches";
 import { bertFamilyOf, readBertConfig } from "../bert/config";
 import { findConfig } from "../config";
-import { placeAtPrecision } from "../devices";
+import { placeAtPrecision, type Placed } from "../devices";
 import type { LoadedModel, Placement } from "../job";
 import { arbitraryInputs, padded } from "../onnx/padding";
 import type { Feeds, Session } from "../onnx/session";
@@ -36,10 +37,17 @@ export interface Reading {
 export interface Encoder extends LoadedModel {
   readonly name: string;
   readonly maxLength: number;
+  /** Opens the model, which otherwise waits for a text that the cache lacks. */
+  device(): Promise<DeviceInUse>;
   read(texts: readonly string[]): Promise<Reading[]>;
   /** `advance` is told how many more texts are done. */
   embed(texts: readonly string[], signal?: AbortSignal, advance?: (texts: number) => void): Promise<Float32Array[]>;
 }
+
+type Opened = Placed & { readonly batches: Batches<readonly number[]> };
+
+const costOf = (inputs: readonly (readonly number[])[]): number =>
+  inputs.length * Math.max(...inputs.map(({ length }) => length));
 
 async function networkOf(files: ModelFiles): Promise<Network> {
   const { path, type, generates } = await findConfig(files);
@@ -70,28 +78,34 @@ export async function loadEncoder(files: ModelFiles, placement: Placement): Prom
   }
 
   const probe = feedsOf(arbitraryInputs(tokenizer.size, Math.min(64, maxLength)));
-  const { session, device, precision } = await placeAtPrecision(placement, network.open, probe, "fp32");
+  const precision = !placement.precision || placement.precision === "auto" ? "fp32" : placement.precision;
   const versions = await Promise.all(network.weightFiles.map(async (file) => [file, await versionOf(file)]));
   const cache = new EmbeddingCache(files.name, JSON.stringify([versions, precision, recipe, maxLength]));
-  const batches = new Batches<readonly number[]>(
-    session,
-    device,
-    (inputs) => inputs.length * Math.max(...inputs.map(({ length }) => length)),
-  );
+
+  let opened: Promise<Opened> | undefined;
+  const open = (): Promise<Opened> =>
+    (opened ??= placeAtPrecision(placement, network.open, probe, precision).then(
+      ({ session, device }) => ({ session, device, batches: new Batches(session, device, costOf) }),
+      (error: unknown) => {
+        opened = undefined;
+        throw error;
+      },
+    ));
 
   async function compute(inputs: readonly (readonly number[])[], run: Session["run"]): Promise<Float32Array[]> {
     const values = await run(feedsOf(inputs));
-    if (!values.every(Number.isFinite)) throw new Failure(`${files.name} gives NaN on ${device.name} in ${precision}.`);
+    if (!values.every(Number.isFinite))
+      throw new Failure(`${files.name} gives NaN on ${(await open()).device.name} in ${precision}.`);
     const width = values.length / inputs.length;
     return inputs.map((_, row) => normalize(values.slice(row * width, (row + 1) * width)));
   }
 
   return {
     name: files.name,
-    device,
+    device: async () => (await open()).device,
     maxLength,
     weightFiles: network.weightFiles,
-    release: () => session.release(),
+    release: async () => (await opened)?.session.release(),
     read: async (texts) =>
       (await tokenize(texts)).map((ids) => ({
         isCut: ids.length > room,
@@ -117,7 +131,7 @@ export async function loadEncoder(files: ModelFiles, placement: Placement): Prom
           advance?.(batch.length);
           return vectors;
         };
-        await batches.run(inputs, embedBatch, signal);
+        await (await open()).batches.run(inputs, embedBatch, signal);
       }
       return texts.map((text) => known.get(text) ?? new Float32Array());
     },

@@ -163,8 +163,13 @@ export class TableFile {
   async save(sheet: Sheet, path: string): Promise<void> {
     this.checkCanSave(path);
     await this.snapshot.release();
+    await writeWhole(path, this.chunks(sheet, path));
+  }
+
+  /** What a file of this name would hold. */
+  chunks(sheet: Sheet, path: string): AsyncIterable<string | Buffer> {
     const format = this.converts(path) && formatOfName(path);
-    await writeWhole(path, format ? convertedText(sheet, format) : this.bytes(sheet));
+    return format ? convertedText(sheet, format) : this.bytes(sheet);
   }
 
   private async *bytes(sheet: Sheet): AsyncGenerator<Buffer> {

@@ -10,6 +10,7 @@ import { number, quote } from "../../text/phrases";
 import { columnFix } from "../edit";
 import { columnFor, fill } from "../fill";
 import type { KindContext } from "../kind";
+import { modelNames } from "./figures";
 import type { IntentSettings } from "./kind";
 import { quotedList } from "./label-texts";
 import { isRowField, LABELS_FIELD, publishedPrompt } from "./prompt";
@@ -22,9 +23,12 @@ export interface IntentSubject extends Subject {
 export async function intentSubject(settings: IntentSettings, context: KindContext): Promise<IntentSubject> {
   const { body } = context.source;
   const own = body.text.trim() ? context.parseFormat(body) : undefined;
-  const { textColumn, labelColumn } = await chooseColumns(settings, context);
-  const labels = [...new Set(await labelNames(settings, labelColumn, context))];
-  const fault = labelsFault(labels);
+  const { textColumn, labelColumn: column } = await chooseColumns(settings, context);
+  const names = [...new Set(await labelNames(settings, column, context))];
+  // A column that is only guessed, and has as many values as a column of summaries, is better taken for none.
+  const isNone = context.labelsAreOptional && names.length > MAX_LABELS && !settings.label_column && !settings.labels;
+  const [labelColumn, labels] = isNone ? [undefined, []] : [column, names];
+  const fault = labels.length === 0 && context.labelsAreOptional ? undefined : labelsFault(labels);
   if (fault) throw new Refusal("invalid-labels", context.source.keySpan(["labels"]), fault);
 
   const format = own ?? publishedPrompt(settings.gen_type, textColumn, { ...body.span, end: body.span.start });
@@ -51,6 +55,7 @@ export async function intentSubject(settings: IntentSettings, context: KindConte
     format,
     numbering,
     labelColumn,
+    predictionColumn: modelNames(settings).prediction_column,
     textColumn: own ? undefined : textColumn,
     labelsOf: (cells) => (labelColumn === undefined ? [] : labelsOf(cells.get(labelColumn) ?? null, known, numbering)),
     rowOf: (query) => new Map(fields.map(({ name }) => [name, name === first.name ? query : ""])),
@@ -118,6 +123,7 @@ async function labelNames(
     return context.fromTable(
       async (table) => table.labelNames.get(column) ?? labelSetOf(await table.distinct(column, MAX_LABELS)),
     );
+  if (context.labelsAreOptional) return [];
   const message = "There are no labels: name them with `labels` (`--labels`), or their column with `label_column`.";
   throw new Refusal("invalid-labels", span, message);
 }

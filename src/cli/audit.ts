@@ -1,0 +1,106 @@
+import { basename } from "node:path";
+import { InvalidArgumentError, type Command } from "commander";
+import {
+  describeFinding,
+  FINDING_KINDS,
+  findingRecord,
+  isProblem,
+  KIND_CODES,
+  severityOf,
+} from "../core/audit/finding";
+import type { FindingKind } from "../core/audit/finding";
+import { MOST_HELD } from "../core/dataset";
+import { groupBy } from "../core/group";
+import { Failure } from "../core/problems";
+import { count, didYouMean, number } from "../core/text/phrases";
+import { requireFile, STANDARD_INPUT } from "../platform/files";
+import { keptPath } from "../platform/kept";
+import { settingsFor } from "../platform/settings";
+import type { IdentifiedFinding } from "../protocol/inference";
+import { REPORT_FORMATS, type ReportFormat } from "./check/formats";
+import { jobOf, withClassifyOptions, type ClassifyFlags } from "./classifying";
+import { inTerminal } from "./job";
+import { choice, pathFlag, wholeNumber } from "./options";
+import { EXIT, print, say } from "./terminal";
+
+interface Flags extends ClassifyFlags {
+  against?: string;
+  kinds?: FindingKind[];
+  limit?: number;
+  showKept?: boolean;
+  format: "jsonl" | keyof typeof REPORT_FORMATS;
+}
+
+function parseKinds(text: string): FindingKind[] {
+  return text.split(",").map((name) => {
+    const kind = FINDING_KINDS.find((own) => own === name.trim().toLowerCase());
+    if (kind) return kind;
+    throw new InvalidArgumentError(`The kinds are ${FINDING_KINDS.join(", ")}.${didYouMean(name, FINDING_KINDS)}`);
+  });
+}
+
+export function addAudit(program: Command): void {
+  withClassifyOptions(program.command("audit"), "a table or a tag file (- for standard input), or an intent template")
+    .description("rank the rows that are probably wrong, repeated or leaked, as JSON Lines")
+    .option("--against <file>", "report the rows that are in this file too, such as a test set")
+    .option("--kinds <list>", `only these of ${FINDING_KINDS.join(", ")}`, parseKinds)
+    .option(
+      "--limit <n>",
+      "print this many (default: all, and at least a tenth of the labels)",
+      wholeNumber(MOST_HELD.rows),
+    )
+    .option("--show-kept", "print also the findings that were kept in the editor")
+    .addOption(choice("--format <format>", "how to print them", ["jsonl", ...Object.keys(REPORT_FORMATS)]))
+    .action(async (file: string, flags: Flags) => {
+      process.exitCode = await audit(file, flags);
+    });
+}
+
+async function audit(file: string, flags: Flags): Promise<number> {
+  const { against, kinds, limit, format } = flags;
+  await Promise.all([file, against ?? file].map(requireFile));
+  if (against === STANDARD_INPUT && (flags.data ?? file) === STANDARD_INPUT)
+    throw new Failure("Only one of the two files can be standard input.");
+  if (against === undefined && kinds?.includes("leak") && kinds.length === 1)
+    throw new Failure("Name the file to look for leaks in with --against.");
+  const job = { ...(await jobOf(file, flags)), against: pathFlag(against), kinds, ranked: limit };
+  const { runAuditJob } = await import("../inference/audit");
+  const all: IdentifiedFinding[] = [];
+  let [rows, isTagFile, path]: [number, boolean, string | undefined] = [0, false, undefined];
+  await inTerminal(
+    (context) => runAuditJob(job, context),
+    (event) => {
+      if (event.type === "audited") ({ rows, isTagFile, path } = event);
+      if (event.type === "findings") all.push(...event.findings);
+    },
+  );
+
+  const { rules } = await settingsFor(file);
+  const open = all.filter(({ isKept }) => !isKept);
+  const problems = open.filter(isProblem);
+  const printed = (flags.showKept ? all : open).filter((own) => format === "jsonl" || isProblem(own)).slice(0, limit);
+  const describe = (finding: IdentifiedFinding): string =>
+    describeFinding(finding, { isTagFile, against: against && basename(against) });
+  if (format === "jsonl") {
+    for (const own of printed)
+      await print(`${JSON.stringify({ ...findingRecord(own, describe(own)), kept: own.isKept || undefined })}\n`);
+  } else {
+    const { opening, between, closing, entry }: ReportFormat = REPORT_FORMATS[format];
+    const name = job.template === undefined ? file : (path ?? STANDARD_INPUT);
+    await print(opening);
+    for (const [at, own] of printed.entries()) {
+      const [{ line }, severity, code] = [own.row, severityOf(own, rules), KIND_CODES[own.kind]];
+      const place = { file: name, line, column: 1, end_line: line, end_column: 1 };
+      await print((at > 0 ? between : "") + entry({ ...place, severity, code, message: describe(own) }));
+    }
+    await print(closing);
+  }
+
+  const tally = [...groupBy(problems, ({ kind }) => kind)].map(([kind, own]) => `${number(own.length)} ${kind}`);
+  const kept = all.length - open.length;
+  say(
+    `${count(problems.length, "finding")} in ${count(rows, isTagFile ? "line" : "row")}${tally.length > 0 ? `: ${tally.join(", ")}` : ""}.` +
+      (kept > 0 ? ` ${basename(keptPath(path ?? file))} keeps ${number(kept)} more.` : ""),
+  );
+  return problems.some((own) => severityOf(own, rules) === "error") ? EXIT.dataErrors : EXIT.done;
+}

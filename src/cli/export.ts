@@ -1,0 +1,74 @@
+import { dirname } from "node:path";
+import type { Command } from "commander";
+import { paddedArrays } from "../core/gector/arrays";
+import { Failure } from "../core/problems";
+import { count } from "../core/text/phrases";
+import { tensorsOf } from "../core/tokens/record";
+import { exportChunks, exportFormatOf, type ExportRecord } from "../platform/export";
+import { resolvePath } from "../platform/files";
+import { isTableName } from "../platform/tables/open";
+import { checkFree, writeFiles } from "../platform/write";
+import { alignedLines } from "./align";
+import { Failures } from "./failures";
+import { FORCE_OPTION } from "./options";
+import { renderedRows } from "./render";
+import { withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
+import { DATA_OPTION, isTemplateFile, openTemplate, type TemplateFlags } from "./template-file";
+import { say, signal } from "./terminal";
+
+interface Flags extends TagFlags, TemplateFlags {
+  output: string;
+  force?: boolean;
+}
+
+export function addExport(program: Command): void {
+  withDelimiterOptions(withTokenizerOptions(program.command("export")))
+    .description("write the token ids and tracks of a template's rows or a tag file's lines, for a trainer")
+    .argument("<file>", "a *.lwprompt template, or a tag file (- for standard input)")
+    .requiredOption("-o, --output <file>", "a name that ends in .jsonl or .parquet")
+    .option(...DATA_OPTION)
+    .option(...FORCE_OPTION)
+    .action(async (file: string, flags: Flags) => {
+      process.exitCode = await exportFile(file, flags);
+    });
+}
+
+function checkFlags(file: string, flags: Flags): void {
+  const { data, maxLength, startToken, vocab, wordDelimiter, tagDelimiter } = flags;
+  if (isTemplateFile(file)) {
+    if ([maxLength, startToken, vocab, wordDelimiter, tagDelimiter].some((flag) => flag !== undefined))
+      throw new Failure(`${file} is a template, which has its own settings. It takes --data and --tokenizer only.`);
+  } else if (isTableName(file)) {
+    throw new Failure(`${file} is a table. Export a template that makes tokens of its rows, with --data ${file}.`);
+  } else if (data !== undefined) throw new Failure(`--data goes with a template, and ${file} is a tag file.`);
+}
+
+async function exportFile(file: string, flags: Flags): Promise<number> {
+  checkFlags(file, flags);
+  const { output, force = false } = flags;
+  const format = exportFormatOf(output);
+  await checkFree([output], { replaces: force, inputs: [file] });
+  const opened = isTemplateFile(file) ? await openTemplate(file, flags, { measuresUncut: false }) : undefined;
+  const data = opened?.template.settings?.data;
+  const failures = new Failures(opened ? "row" : "line");
+  let [total, written] = [0, 0];
+
+  async function* records(): AsyncGenerator<ExportRecord> {
+    if (opened) {
+      for await (const { row, input, isRefused } of renderedRows(opened, failures)) {
+        total++;
+        if (!isRefused) yield (written++, { row, ...tensorsOf(input) });
+      }
+      return;
+    }
+    const { encoder, batches } = await alignedLines(file, flags, failures);
+    for await (const batch of batches) {
+      total += batch.length;
+      for (const { line, arrays } of batch) if (arrays) yield (written++, { line, ...paddedArrays(arrays, encoder) });
+    }
+  }
+  const inputs = [file, data && resolvePath(dirname(file), data)];
+  await writeFiles(new Map([[output, exportChunks(records(), format)]]), { replaces: force, inputs, signal });
+  say(`Wrote ${count(written, "record")} to ${output}${written < total ? `, and left out ${total - written}` : ""}.`);
+  return failures.exitCode(total);
+}

@@ -1,0 +1,53 @@
+import type { Pause, TextRow } from "../dataset";
+import { isProblem, type Finding, type FindingKind } from "./finding";
+import { oddLabels, rowsByLabel } from "./label-set";
+import { leaksIn, repeatsIn } from "./repeats";
+import { confusedLabels, doubtfulLabels, doubtOf, outliersIn, type OpinionOf } from "./suspects";
+
+/** The share of the labels that is ranked by default, however sound they look. */
+const RANKED_SHARE = 0.1;
+const NEED_MODEL: readonly FindingKind[] = ["label", "confused", "outlier"];
+
+export interface Audit {
+  readonly rows: readonly TextRow[];
+  readonly isTagFile: boolean;
+  readonly kinds: readonly FindingKind[];
+  readonly against?: AsyncIterable<TextRow>;
+  /** How many labels to rank at the least. */
+  readonly ranked?: number;
+  readonly top: number;
+  /** Called once, and only if there are labels to judge. */
+  readonly judge?: (rows: readonly TextRow[]) => Promise<OpinionOf>;
+  readonly pause: Pause;
+}
+
+/** From the most suspect. */
+export async function audit({ rows, isTagFile, kinds, against, ranked, top, judge, pause }: Audit): Promise<Finding[]> {
+  const wants = (some: readonly FindingKind[]): boolean => some.some((kind) => kinds.includes(kind));
+  const texts = rows.filter(({ text }) => text);
+  const labelled = isTagFile ? [] : texts.filter(({ labels }) => labels.length > 0);
+  const byLabel = rowsByLabel(labelled);
+  // Before the model, since the other file may turn out not to be readable.
+  const leaks = against && wants(["leak"]) ? await leaksIn(texts, against) : [];
+
+  const opinionOf = byLabel.size > 1 && wants(NEED_MODEL) ? await judge?.(labelled) : undefined;
+  const least = ranked ?? Math.ceil(RANKED_SHARE * labelled.length);
+  const doubtful = opinionOf ? doubtfulLabels(labelled, opinionOf, { least, top }) : [];
+  const doubt = (row: TextRow): number => (opinionOf ? doubtOf(row, opinionOf(row)) : 0);
+
+  const found = [
+    rows.flatMap((row): Finding | never[] =>
+      row.text ? [] : { kind: row.error ? "malformed" : "empty", score: 1, row, labels: row.labels, nearest: [] },
+    ),
+    leaks,
+    doubtful,
+    wants(["duplicate", "conflict"]) ? await repeatsIn(texts, { doubt, onlyIdenticalConflict: isTagFile, pause }) : [],
+    oddLabels(byLabel),
+    confusedLabels(doubtful.filter(isProblem), new Map([...byLabel].map(([label, own]) => [label, own.length]))),
+    opinionOf ? outliersIn(labelled, opinionOf) : [],
+  ];
+  return found
+    .flat()
+    .filter(({ kind }) => kinds.includes(kind))
+    .sort((a, b) => b.score - a.score || a.row.number - b.row.number);
+}

@@ -1,0 +1,129 @@
+import type { RankedLabel } from "../classify/prediction";
+import type { TextRow } from "../dataset";
+import { SEVERITIES, type ProblemCode, type Rules, type Severity } from "../problems";
+import { count, head, number, percent, quote, quoteAll } from "../text/phrases";
+import type { Neighbour } from "./opinions";
+
+/** Each kind of finding with its problem code. Both are a promise to users. */
+export const KIND_CODES = {
+  label: "doubtful-label",
+  conflict: "label-conflict",
+  duplicate: "duplicate-row",
+  leak: "leaked-row",
+  empty: "empty-text",
+  outlier: "outlier",
+  alike: "label-variants",
+  rare: "rare-label",
+  confused: "confused-labels",
+  malformed: "malformed-row",
+} as const satisfies Record<string, ProblemCode>;
+
+export type FindingKind = keyof typeof KIND_CODES;
+export const FINDING_KINDS = Object.keys(KIND_CODES) as FindingKind[];
+
+/** These are about a label, and stand at one of its rows. */
+export function isAboutLabel(kind: FindingKind): boolean {
+  return kind === "alike" || kind === "rare" || kind === "confused";
+}
+
+export interface Finding {
+  readonly kind: FindingKind;
+  /** From 0 to 1: how much it calls for a look. */
+  readonly score: number;
+  readonly row: TextRow;
+  /** The labels that are in question: the row's own, or the one that the finding is about. */
+  readonly labels: readonly string[];
+  /** What would take their place. */
+  readonly suggested?: readonly string[];
+  /** The likeliest labels, where the model was asked. */
+  readonly top?: readonly RankedLabel[];
+  /** The rows that show it. The first is the one that is repeated; that of a leak is in the other file. */
+  readonly nearest: readonly Neighbour[];
+  /** Of a finding about a label: how many rows it is about. */
+  readonly rows?: number;
+}
+
+const CHARACTERS_SHOWN = 1000;
+
+/** With no more of each text than is worth reading. */
+export function shortened<Own extends Finding>(finding: Own): Own {
+  const short = (row: TextRow): TextRow => ({ ...row, text: head(row.text, CHARACTERS_SHOWN) });
+  const nearest = finding.nearest.map((neighbour) => ({ ...neighbour, row: short(neighbour.row) }));
+  return { ...finding, row: short(finding.row), nearest };
+}
+
+/** A label that the model agrees with may be ranked among the most suspect, and is still no problem. */
+export function isProblem({ kind, labels, top }: Finding): boolean {
+  return kind !== "label" || !labels.includes(top?.[0]?.label ?? "");
+}
+
+/** A kind whose rule is `off` is not looked for. */
+export function severityOf({ kind }: Finding, rules: Rules = {}): Severity {
+  const own = rules[KIND_CODES[kind]];
+  return own && own !== "off" ? own : SEVERITIES[KIND_CODES[kind]];
+}
+
+/** What a "keep" is remembered by. It outlives a move of the row, and lapses when its text or label changes. */
+export function identityOf({ kind, row, labels, suggested }: Finding): string {
+  if (kind === "confused") return JSON.stringify([kind, [...labels, ...(suggested ?? [])].sort()]);
+  return JSON.stringify(isAboutLabel(kind) ? [kind, labels, suggested] : [kind, row.text, labels.toSorted()]);
+}
+
+export interface Naming {
+  readonly isTagFile?: boolean;
+  /** The name of the file that leaks were sought in. */
+  readonly against?: string;
+  /** The number that a row of the audited file has now, where it may have moved. */
+  readonly numberOf?: (row: TextRow) => number;
+}
+
+export function describeFinding(finding: Finding, { isTagFile, against, numberOf }: Naming = {}): string {
+  const { kind, row, labels, suggested = [], top = [], nearest, rows = 0, score } = finding;
+  const [own, other, [first]] = [quoteAll(labels), quoteAll(suggested), nearest];
+  const verb = first?.similarity === 1 ? "is the same as" : "is nearly the same as";
+  const placeOf = (other: TextRow): string => {
+    const place = isTagFile ? other.line : ((kind === "leak" ? undefined : numberOf?.(other)) ?? other.number);
+    return `${isTagFile ? "line" : "row"} ${number(place)}${kind === "leak" ? ` of ${against}` : ""}`;
+  };
+  const repeats = first ? `The text ${verb} that of ${placeOf(first.row)}` : "";
+  switch (kind) {
+    case "label": {
+      const chance = percent(top.find(({ label }) => suggested.includes(label))?.score ?? 0, 1);
+      return isProblem(finding)
+        ? `${own} may be wrong. The model gives it ${percent(1 - score, 1)}, and ${other} ${chance}.`
+        : `The model gives ${own} ${percent(1 - score, 1)}. The next likeliest is ${other}.`;
+    }
+    case "conflict":
+      return `${repeats}, which has ${other} where this has ${own}.`;
+    case "duplicate":
+    case "leak":
+      return `${repeats}${first && first.similarity < 1 ? `, ${quote(first.row.text)}` : ""}.`;
+    case "empty":
+      return "The text is empty.";
+    case "outlier":
+      return "The text is unlike all the others. Does it belong here?";
+    case "alike":
+      return `${own}, with ${count(rows, "row")}, is spelt much like ${other}. Are they one label?`;
+    case "rare":
+      return `${own} has only ${count(rows, "row")}, far fewer than the other labels.`;
+    case "confused":
+      return `The model takes ${own} and ${other} for each other in ${count(rows, "row")}. Is the line between them clear?`;
+    case "malformed":
+      return row.error ?? "";
+  }
+}
+
+/** As `labelwright audit` prints it. */
+export function findingRecord(finding: Finding, message: string): object {
+  const { kind, score, row, labels, suggested, top, nearest, rows } = finding;
+  const joined = (names: readonly string[] | undefined): string | undefined => names?.join(", ") || undefined;
+  const place = { row: row.number, kind, score, line: row.line };
+  if (kind === "malformed") return { ...place, error: message };
+  return {
+    ...{ ...place, label: joined(labels), suggested: joined(suggested), rows, text: row.text, message, top },
+    nearest: nearest.map(({ row: { number, line, text, labels }, similarity }) => ({
+      ...{ row: number, line, label: joined(labels), text },
+      similarity: isAboutLabel(kind) ? undefined : Number(similarity.toFixed(3)),
+    })),
+  };
+}

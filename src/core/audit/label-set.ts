@@ -1,0 +1,64 @@
+// What is odd about the labels themselves: two spellings of one, and those that have hardly a row.
+
+import { distance } from "fastest-levenshtein";
+import type { TextRow } from "../dataset";
+import type { Finding } from "./finding";
+
+const SCORES = { alike: 0.95, rare: 0.45 };
+/** `lock` and `unlock` are both meant. A slip of the pen has far fewer rows than the label that it stands for. */
+const SLIP_SHARE = 0.2;
+const LONGEST_COMPARED = 100;
+/** Rare is a tenth of the median label's rows, or `rows` where that is more, provided that the median is not tiny too. */
+const RARE = { share: 0.1, rows: 2, leastMedian: 6 };
+
+export function rowsByLabel(rows: readonly TextRow[]): Map<string, TextRow[]> {
+  const byLabel = new Map<string, TextRow[]>();
+  for (const row of rows) for (const label of row.labels) if (!byLabel.get(label)?.push(row)) byLabel.set(label, [row]);
+  return byLabel;
+}
+
+/** Marks count at either end, and between digits: `A-` is not `A`, nor `1.5` `15`. */
+function bare(label: string): string {
+  const letters = label.normalize("NFKD").replace(/(?<=\p{sc=Latin})\p{M}+/gu, "");
+  return letters
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=\p{L})[\s_./:-]+(?=[\p{L}\p{N}])/gu, "");
+}
+
+function isSlip(own: string, other: string): boolean {
+  const shorter = Math.min(own.length, other.length);
+  const allowed = shorter >= 10 ? 2 : shorter >= 4 ? 1 : 0;
+  if (Math.abs(own.length - other.length) > allowed || shorter > LONGEST_COMPARED) return false;
+  if (own.replace(/\P{N}/gu, "") !== other.replace(/\P{N}/gu, "")) return false;
+  const apart = distance(own, other);
+  // Two letters that have changed places are one slip.
+  return apart <= allowed || (apart === 2 && allowed > 0 && [...own].sort().join() === [...other].sort().join());
+}
+
+export function oddLabels(byLabel: ReadonlyMap<string, readonly TextRow[]>): Finding[] {
+  const labels = [...byLabel]
+    .map(([name, rows]) => ({ name, rows, bare: bare(name) }))
+    .sort((a, b) => b.rows.length - a.rows.length);
+  const median = labels[(labels.length - 1) >> 1]?.rows.length ?? 0;
+  return labels.flatMap(({ name, rows, bare }, rank): Finding | never[] => {
+    const [row] = rows;
+    if (!row) return [];
+    const about = { row, labels: [name], rows: rows.length };
+    const examplesIn = (own: readonly TextRow[]): Finding["nearest"] =>
+      own.slice(0, 2).map((example) => ({ row: example, similarity: 0 }));
+    const meant = labels
+      .slice(0, rank)
+      .find(
+        (other) => other.bare === bare || (rows.length <= SLIP_SHARE * other.rows.length && isSlip(bare, other.bare)),
+      );
+    if (meant) {
+      const nearest = [...examplesIn(rows), ...examplesIn(meant.rows)];
+      return { ...about, kind: "alike", score: SCORES.alike, suggested: [meant.name], nearest };
+    }
+    const isRare = median >= RARE.leastMedian && rows.length <= Math.max(RARE.rows, RARE.share * median);
+    return isRare
+      ? { ...about, kind: "rare", score: SCORES.rare * (1 - rows.length / median), nearest: examplesIn(rows) }
+      : [];
+  });
+}

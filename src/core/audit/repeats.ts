@@ -1,0 +1,93 @@
+// Rows that say the same: within a file, and in two.
+
+import { labelsKey, type Pause, type TextRow } from "../dataset";
+import { groupBy } from "../group";
+import { LikenessIndex, plainText, Spelling } from "../text/likeness";
+import type { Finding } from "./finding";
+import type { Neighbour } from "./opinions";
+
+/** A score is the similarity times this. A copy does less harm than a label that the model is sure is wrong. */
+const WEIGHTS = { duplicate: 0.5, conflict: 0.9 };
+const TEXTS_IN_STEP = 2048;
+
+export interface Comparing {
+  /** How far a row's label is to be doubted. Of two that conflict, the more doubtful one is reported. */
+  readonly doubt: (row: TextRow) => number;
+  /** The tags of two sentences are bound to differ where their words do. */
+  readonly onlyIdenticalConflict: boolean;
+  readonly pause: Pause;
+}
+
+/** Each is reported at the row that could go, so that deleting all of them leaves one of each text. */
+export async function repeatsIn(rows: readonly TextRow[], comparing: Comparing): Promise<Finding[]> {
+  const { doubt, onlyIdenticalConflict, pause } = comparing;
+  const found = new Map<TextRow, Finding>();
+  const differ = (a: TextRow, b: TextRow): boolean =>
+    a.labels.length > 0 && b.labels.length > 0 && labelsKey(a) !== labelsKey(b);
+  function report(row: TextRow, other: TextRow, similarity: number, conflicts: boolean): void {
+    const kind = conflicts ? "conflict" : "duplicate";
+    const score = WEIGHTS[kind] * similarity;
+    const suggested = conflicts ? other.labels : undefined;
+    if (score > (found.get(row)?.score ?? 0))
+      found.set(row, { kind, score, row, labels: row.labels, suggested, nearest: [{ row: other, similarity }] });
+  }
+
+  const kept = [...groupBy(rows, ({ text }) => text).values()].flatMap((same) => {
+    const best = bestOf(same, doubt);
+    for (const row of same) if (best && row !== best) report(row, best, 1, differ(row, best));
+    return best ?? [];
+  });
+
+  const index = new LikenessIndex(kept.length);
+  for (const [place, row] of kept.entries()) {
+    if (place % TEXTS_IN_STEP === 0) await pause(place, kept.length);
+    const spelling = new Spelling(row.text);
+    const conflicts = (other: number): boolean => !onlyIdenticalConflict && differ(row, kept[other] ?? row);
+    // The nearest that agrees, and the nearest that does not.
+    const met = new Set<boolean>();
+    for (const match of index.matches(spelling, (other) => !met.has(conflicts(other)))) {
+      const [other = row, isConflict] = [kept[match.place], conflicts(match.place)];
+      met.add(isConflict);
+      const isWorse = isConflict ? doubt(other) > doubt(row) : other.labels.length === 0 && row.labels.length > 0;
+      report(isWorse ? other : row, isWorse ? row : other, match.similarity, isConflict);
+    }
+    index.add(spelling);
+  }
+  return [...found.values()];
+}
+
+/** The first row with the commonest labels, or of equally common ones, with the likeliest. */
+function bestOf(same: readonly TextRow[], doubt: Comparing["doubt"]): TextRow | undefined {
+  if (same.length === 1) return same[0];
+  const labelled = same.filter(({ labels }) => labels.length > 0);
+  const choices = [...groupBy(labelled, labelsKey).values()].flatMap(({ 0: row, length }) =>
+    row ? { row, length } : [],
+  );
+  return choices.sort((a, b) => b.length - a.length || doubt(a.row) - doubt(b.row))[0]?.row ?? same[0];
+}
+
+/** The `others` are streamed, and may be any number. */
+export async function leaksIn(rows: readonly TextRow[], others: AsyncIterable<TextRow>): Promise<Finding[]> {
+  const byWords = groupBy(rows, ({ text }) => plainText(text));
+  const groups = [...byWords.values()];
+  const index = new LikenessIndex(groups.length);
+  for (const [first] of groups) index.add(new Spelling(first?.text ?? ""));
+
+  const best = new Map<readonly TextRow[], Neighbour>();
+  for await (const row of others) {
+    if (!row.text) continue;
+    const spelling = new Spelling(row.text);
+    const same = byWords.get(spelling.plain);
+    if (same && (best.get(same)?.similarity !== 1 || row.text === same[0]?.text))
+      best.set(same, { row, similarity: 1 });
+    for (const { place, similarity } of index.matches(spelling, (place) => !best.has(groups[place] ?? [])))
+      best.set(groups[place] ?? [], { row, similarity });
+  }
+  return [...best].flatMap(([same, { row: other }]) => {
+    const spelling = new Spelling(other.text);
+    return same.map((row): Finding => {
+      const similarity = spelling.similarityTo(new Spelling(row.text));
+      return { kind: "leak", score: similarity, row, labels: row.labels, nearest: [{ row: other, similarity }] };
+    });
+  });
+}

@@ -1,0 +1,37 @@
+// A table or a tag file as the texts and labels of its rows, for the work that compares each row with all the others.
+
+import { Failure } from "./problems";
+import { number } from "./text/phrases";
+
+export const MOST_HELD = { rows: 1_000_000, characters: 200e6 };
+
+export interface TextRow {
+  /** Both from 1. */
+  readonly number: number;
+  readonly line: number;
+  /** Without outer spaces. Empty where the row cannot be read. */
+  readonly text: string;
+  /** Of a tag file's line: one, made of its edits. */
+  readonly labels: readonly string[];
+  readonly error?: string;
+}
+
+export async function holdRows(rows: AsyncIterable<TextRow>, name: string): Promise<TextRow[]> {
+  const held: TextRow[] = [];
+  let characters = 0;
+  for await (const row of rows) {
+    if (held.push(row) > MOST_HELD.rows || (characters += row.text.length) > MOST_HELD.characters)
+      throw new Failure(
+        `${name} has more than ${number(MOST_HELD.rows)} rows or ${number(MOST_HELD.characters)} characters of text, which is the limit for comparing its rows.`,
+      );
+  }
+  return held;
+}
+
+/** The same for the same labels in any order. */
+export function labelsKey({ labels }: Pick<TextRow, "labels">): string {
+  return labels.toSorted().join("\n");
+}
+
+/** Awaited between steps of long work. It may throw, to stop it. */
+export type Pause = (done: number, total: number) => void | Promise<void>;

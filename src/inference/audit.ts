@@ -1,0 +1,128 @@
+import { audit, type Audit } from "../core/audit/audit";
+import { FINDING_KINDS, KIND_CODES, shortened } from "../core/audit/finding";
+import { opinionsOn } from "../core/audit/opinions";
+import type { OpinionOf } from "../core/audit/suspects";
+import type { RankedLabel } from "../core/classify/prediction";
+import { holdRows, type TextRow } from "../core/dataset";
+import { spread } from "../core/learner/sampling";
+import { Failure } from "../core/problems";
+import { quote } from "../core/text/phrases";
+import { rereadable, type Notify } from "../platform/files";
+import { findingId, readKept } from "../platform/kept";
+import { settingsFor } from "../platform/settings";
+import { isTableName } from "../platform/tables/open";
+import { delimitersOf } from "../platform/tag-project";
+import { isTagFile, tagRows } from "../platform/tag-rows";
+import type { AuditJob } from "../protocol/inference";
+import { classifyPrepared } from "./classify";
+import { otherRows, textRows } from "./dataset";
+import { openDescriber } from "./encoder/describer";
+import { chooseEngine } from "./engines/choose";
+import { pauseFor, type JobContext } from "./job";
+import { multiply } from "./onnx/multiply";
+import { prepareJob, type PreparedJob } from "./prepare";
+
+const FINDINGS_IN_EVENT = 500;
+const LANGUAGE_SAMPLE = 500;
+
+type Subject = Pick<Audit, "rows" | "isTagFile" | "against" | "judge"> & { readonly path: string | undefined };
+
+/** Emits the findings, from the most suspect. */
+export async function runAuditJob(job: AuditJob, context: JobContext): Promise<void> {
+  const settings = await settingsFor(job.file);
+  const subject = (await tagFileOf(job, context)) ?? (await tableOf(job, context));
+  const kinds = (job.kinds ?? FINDING_KINDS).filter((kind) => settings.rules?.[KIND_CODES[kind]] !== "off");
+  const pause = pauseFor(context, "Comparing the texts");
+  const { rows, isTagFile, path } = subject;
+  const kept = path === undefined ? new Set() : await readKept(path);
+  const ranked = job.ranked && job.ranked + kept.size;
+  const findings = await audit({ ...subject, kinds, ranked, top: job.top, pause });
+  await context.emit({ type: "audited", rows: rows.length, isTagFile, path });
+  for (let start = 0; start < findings.length; start += FINDINGS_IN_EVENT) {
+    const some = findings.slice(start, start + FINDINGS_IN_EVENT).map((finding) => {
+      const id = findingId(finding);
+      return { ...shortened(finding), id, isKept: kept.has(id) };
+    });
+    await context.emit({ type: "findings", findings: some });
+  }
+}
+
+async function tagFileOf(job: AuditJob, context: JobContext): Promise<Subject | undefined> {
+  const name = job.overrides.data?.toString();
+  if (job.template !== undefined || job.queries || name === undefined) return undefined;
+  const [path, delimiters] = [await rereadable(name), delimitersOf(await settingsFor(job.file))];
+  if (!(await isTagFile(path, name, delimiters))) return undefined;
+  const notify: Notify = (message) => void context.emit({ type: "note", message });
+  async function* against(other: string): AsyncGenerator<TextRow> {
+    const [own, marks] = [await rereadable(other), delimitersOf(await settingsFor(other))];
+    if (!(await isTagFile(own, other, marks)) && isTableName(other))
+      throw new Failure(`${other} is a table. A tag file is compared with a tag file, or with sentences, one a line.`);
+    for await (const row of tagRows(own, marks, notify)) yield (context.signal.throwIfAborted(), row);
+  }
+  const rows = await holdRows(tagRows(path, delimiters, notify), name);
+  return {
+    rows,
+    path: path === name ? path : undefined,
+    isTagFile: true,
+    against: job.against === undefined ? undefined : against(job.against),
+  };
+}
+
+async function tableOf(job: AuditJob, context: JobContext): Promise<Subject> {
+  const prepared = await prepareJob(job, context, { labelsAreOptional: true });
+  const { table, subject, notify } = prepared;
+  const rows = await holdRows(textRows(prepared, context.signal), table.name);
+  if (!job.queries && subject.textColumn !== undefined) {
+    const labels =
+      subject.labelColumn === undefined
+        ? "No column is known to hold labels, so none is judged."
+        : `The labels are those of ${quote(subject.labelColumn)}.`;
+    notify(`The texts are those of the column ${quote(subject.textColumn)}. ${labels}`);
+  }
+  return {
+    rows,
+    path: job.queries ? job.file : prepared.tablePath,
+    isTagFile: false,
+    against: job.against === undefined ? undefined : otherRows(prepared, job.against, context.signal),
+    judge: (labelled) => judge(prepared, context, labelled),
+  };
+}
+
+/** The nearest rows always come from the encoders. The probabilities do too, unless another engine is asked for. */
+async function judge(prepared: PreparedJob, context: JobContext, rows: readonly TextRow[]): Promise<OpinionOf> {
+  const { job, examples, descriptions, notify } = prepared;
+  const { engine, encoders } = await chooseEngine(prepared, context);
+  const predicted = engine === "embed" ? undefined : await predictionsFor(prepared, context);
+  const describer = await openDescriber(job, context, encoders);
+  const warning = describer.languageWarning(spread(rows, LANGUAGE_SAMPLE).map(({ text }) => text));
+  if (warning) notify(warning);
+  const opinionOf = await opinionsOn({
+    ...{ rows, examples, descriptions, multiply },
+    describe: (texts) => describer.describe(texts),
+    pauses: { embedding: pauseFor(context, "Embedding"), comparing: pauseFor(context, "Judging the labels") },
+  });
+  return predicted ? (row) => ({ ...opinionOf(row), ranked: predicted.get(row.number) ?? [] }) : opinionOf;
+}
+
+/** A generating model has seen no row's label, so each of its predictions is out of fold. */
+async function predictionsFor(prepared: PreparedJob, context: JobContext): Promise<Map<number, RankedLabel[]>> {
+  const predicted = new Map<number, RankedLabel[]>();
+  const job = { ...prepared.job, top: prepared.subject.labels.length };
+  const pause = pauseFor(context, "Classifying");
+  const total = await prepared.table.count();
+  await classifyPrepared(
+    { ...prepared, job },
+    {
+      ...context,
+      async emit(event) {
+        if (event.type !== "rows") return context.emit(event);
+        for (const row of event.rows) {
+          if ("top" in row) predicted.set(row.row, [...row.top]);
+          else prepared.notify("The model could not classify some rows, so their labels are not judged.");
+        }
+        await pause(event.rows.at(-1)?.row ?? 0, total);
+      },
+    },
+  );
+  return predicted;
+}

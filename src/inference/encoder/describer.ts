@@ -1,0 +1,71 @@
+// From texts to the features that the learner and the audit work on.
+
+import { dirname } from "node:path";
+import { featuresOf, spreadOf, UNRELATED_TEXTS } from "../../core/learner/features";
+import { MULTILINGUAL_ENCODER } from "../../core/models";
+import { DEFAULT_ENCODERS } from "../../core/settings";
+import { openModelFiles } from "../../platform/hub/model-files";
+import type { ClassifyJob } from "../../protocol/inference";
+import { keptText } from "../examples";
+import type { JobContext, Placement } from "../job";
+import { loadEncoder, type Encoder } from "./model";
+
+const TEXTS_IN_STEP = 4096;
+export const OTHER_LANGUAGES = `For other languages than English, use the encoder ${MULTILINGUAL_ENCODER}.`;
+
+export interface Describer {
+  /** The first is the main one. */
+  readonly encoders: readonly [Encoder, ...Encoder[]];
+  describe(texts: readonly string[], advance?: (done: number, total: number) => void): Promise<Float32Array[]>;
+  /** Where these are in a script that the main encoder does not know. */
+  languageWarning(texts: readonly string[]): string | undefined;
+}
+
+const spreads = new WeakMap<Encoder, number>();
+
+export async function openDescriber(
+  job: ClassifyJob,
+  context: JobContext,
+  names: readonly string[],
+  placement: Placement = job,
+): Promise<Describer> {
+  const { signal } = context;
+  const encoders: Encoder[] = [];
+  for (const name of new Set(names)) {
+    const files = await openModelFiles(name, dirname(job.file), context.downloads);
+    const encoder = await context.loadModel(loadEncoder, files, placement);
+    // A device that is asked for by name is used or fails, whatever the cache holds.
+    if (placement.device !== "auto" && placement.device !== "cpu") await encoder.device();
+    if (!spreads.has(encoder)) spreads.set(encoder, spreadOf(await encoder.embed(UNRELATED_TEXTS, signal)));
+    encoders.push(encoder);
+  }
+  const [main, ...others] = encoders;
+  if (!main) throw new Error("There is no encoder.");
+
+  return {
+    encoders: [main, ...others],
+    async describe(texts, advance) {
+      const features: Float32Array[] = [];
+      for (let start = 0; start < texts.length; start += TEXTS_IN_STEP) {
+        const step = texts.slice(start, start + TEXTS_IN_STEP).map(keptText);
+        const parts: { vectors: Float32Array[]; spread: number }[] = [];
+        let done = 0;
+        const tell = (more: number): void =>
+          advance?.(start + Math.floor((done += more) / encoders.length), texts.length);
+        for (const encoder of encoders)
+          parts.push({ vectors: await encoder.embed(step, signal, tell), spread: spreads.get(encoder) ?? 1 });
+        step.forEach((text, at) => {
+          const own = parts.map(({ vectors, spread }) => ({ vector: vectors[at] ?? new Float32Array(), spread }));
+          features.push(featuresOf(text, own));
+        });
+      }
+      return features;
+    },
+    languageWarning(texts) {
+      const isOther = (text: string): boolean => /(?:(?!\p{sc=Latin})\p{L}){2}/u.test(text.slice(0, 200));
+      return DEFAULT_ENCODERS.includes(main.name) && texts.filter(isOther).length > texts.length / 4
+        ? `${main.name} knows English only. ${OTHER_LANGUAGES}`
+        : undefined;
+    },
+  };
+}

@@ -1,0 +1,147 @@
+// Putting a table's rows in an order that helps to label them.
+
+import { holdRows, type TextRow } from "../core/dataset";
+import { groupsOf } from "../core/explore/groups";
+import { LEAST_EXAMPLES } from "../core/explore/progress";
+import { mostUseful, uncertaintyOf, type Picked } from "../core/explore/useful";
+import { MOST_EXAMPLES, type Describe, type Labelled } from "../core/learner/learner";
+import { eachRow, stack } from "../core/learner/matrix";
+import { kernel } from "../core/learner/regression";
+import { spread } from "../core/learner/sampling";
+import { Vectors } from "../core/learner/vectors";
+import { Failure } from "../core/problems";
+import { count, head, number } from "../core/text/phrases";
+import { MOST_EXPLORED, type ExploreJob, type Explored } from "../protocol/inference";
+import { textRows } from "./dataset";
+import { openDescriber, type Describer } from "./encoder/describer";
+import { chooseEngine } from "./engines/choose";
+import { learnerFor } from "./engines/embed";
+import { keptText } from "./examples";
+import { pauseFor, type JobContext } from "./job";
+import { multiply } from "./onnx/multiply";
+import { prepareJob, type PreparedJob } from "./prepare";
+
+const ROWS_IN_STEP = 1024;
+const CHARACTERS_SHOWN = 1000;
+
+interface Exploring {
+  readonly prepared: PreparedJob;
+  readonly context: JobContext;
+  readonly describer: Describer;
+  /** Those to put in order. */
+  readonly texts: readonly string[];
+  readonly labelled: readonly Labelled[];
+}
+
+type Ordered = Omit<Explored, "rows"> & { readonly picked: readonly (Picked & { readonly group?: number })[] };
+
+export async function runExploreJob(job: ExploreJob, context: JobContext): Promise<void> {
+  const prepared = await prepareJob({ ...job, engine: "embed" }, context, { labelsAreOptional: true });
+  const { table, notify } = prepared;
+  const all = await holdRows(textRows(prepared, context.signal), table.name);
+  const { order } = job;
+  const like = order.by === "likeness" ? textOf(order.like, all, table.name) : undefined;
+  const unreadable = all.filter(({ error }) => error);
+  if (unreadable[0])
+    notify(`Left out: ${count(unreadable.length, "row")}. Row ${unreadable[0].number}: ${unreadable[0].error}`);
+
+  const rows = all.filter(({ text }) => text);
+  const isWanted = (row: TextRow): boolean =>
+    order.by === "likeness" ? row.number !== order.like : row.labels.length === 0;
+  const wanted = rows.filter(isWanted);
+  const pool = spread(wanted, MOST_EXPLORED[order.by]);
+  if (pool.length < wanted.length)
+    notify(`This goes by ${number(pool.length)} of the ${number(wanted.length)} rows, drawn from all over.`);
+  if (pool.length === 0) return context.emit({ type: "explored", rows: [] });
+
+  const describer = await openDescriber(job, context, (await chooseEngine(prepared, context)).encoders);
+  const texts = pool.map(({ text }) => text);
+  const warning = describer.languageWarning(texts);
+  if (warning) notify(warning);
+  const labelled = [...rows.filter(({ labels }) => labels.length > 0), ...prepared.examples];
+  const exploring = { prepared, context, describer, texts, labelled };
+  const { picked, ...more } =
+    order.by === "groups"
+      ? await inGroups(exploring, order.count)
+      : like === undefined
+        ? await byUsefulness(exploring, order.count)
+        : await byLikeness(exploring, like, order.count);
+  const found = picked.flatMap(({ place, ...rest }) => {
+    const row = pool[place];
+    return row ? { ...rest, row: { ...row, text: head(row.text, CHARACTERS_SHOWN) } } : [];
+  });
+  await context.emit({ type: "explored", rows: found, ...more });
+}
+
+function textOf(like: string | number, rows: readonly TextRow[], name: string): string {
+  const text = typeof like === "string" ? like.trim() : rows[like - 1]?.text;
+  if (text === undefined) throw new Failure(`There is no row ${like}: ${name} has ${count(rows.length, "row")}.`);
+  if (!text) throw new Failure("The text to compare the rows with is empty, or cannot be read.");
+  return text;
+}
+
+function vectorsOf({ describer, context }: Exploring, texts: readonly string[]): Promise<Vectors> {
+  return Vectors.of(texts, (some) => describer.describe(some), pauseFor(context, "Embedding"));
+}
+
+function stepsOf(length: number): number[][] {
+  const places = [...Array(length).keys()];
+  return places.flatMap((start) => (start % ROWS_IN_STEP === 0 ? [places.slice(start, start + ROWS_IN_STEP)] : []));
+}
+
+async function inGroups(exploring: Exploring, groupCount: number | undefined): Promise<Ordered> {
+  const { texts } = exploring;
+  const groups = await groupsOf(multiply, await vectorsOf(exploring, texts), texts, groupCount);
+  return {
+    groups: groups.map(({ name }) => name),
+    picked: groups.flatMap(({ members }, group) => members.map((member) => ({ ...member, group }))),
+  };
+}
+
+async function byLikeness(exploring: Exploring, text: string, most: number): Promise<Ordered> {
+  const vectors = await vectorsOf(exploring, exploring.texts);
+  const own = stack(await exploring.describer.describe([text]));
+  const picked: Picked[] = [];
+  for (const places of stepsOf(vectors.count)) {
+    const { data } = await kernel(multiply, own, vectors.rows(places));
+    places.forEach((place, at) => picked.push({ place, score: Math.min(1, data[at] ?? 0) }));
+  }
+  return { picked: picked.sort((a, b) => b.score - a.score).slice(0, most) };
+}
+
+async function byUsefulness(exploring: Exploring, most: number): Promise<Ordered> {
+  const { prepared, context, describer, texts, labelled } = exploring;
+  const names = [...new Set([...prepared.subject.labels, ...labelled.flatMap(({ labels }) => labels)])];
+  if (names.length < 2) {
+    // There is nothing to be unsure of yet, so it goes by variety alone.
+    const vectors = await vectorsOf(exploring, [...texts, ...spread(labelled, ROWS_IN_STEP).map(({ text }) => text)]);
+    const uncertainties = texts.map(() => 1);
+    return { picked: await mostUseful(multiply, vectors, uncertainties, most) };
+  }
+
+  const vectors = await vectorsOf(exploring, texts);
+  const learner = learnerFor(describer);
+  const examples = spread(labelled, MOST_EXAMPLES).map(({ text, labels }) => ({ text: keptText(text), labels }));
+  const labels = names.map((name) => ({ name, description: prepared.descriptions.get(name) }));
+  const tell = (done: number, total: number): void =>
+    void context.emit({ type: "progress", doing: "Learning", done, total });
+  await learner.learn({ labels, examples, unlabelled: [] }, (some) => describer.describe(some, tell), context.signal);
+
+  const uncertainties: number[] = [];
+  let sureness = 0;
+  for (const places of stepsOf(texts.length)) {
+    context.signal.throwIfAborted();
+    const own = places.map((place) => texts[place] ?? "");
+    const features = new Map(eachRow(vectors.rows(places)).map((row, at) => [own[at], row]));
+    const describe: Describe = (some) => Promise.resolve(some.flatMap((text) => features.get(text) ?? []));
+    for (const probabilities of await learner.predict(own, describe)) {
+      uncertainties.push(uncertaintyOf(probabilities));
+      sureness += Math.max(...probabilities);
+    }
+  }
+  const estimate = { labels: examples.length, accuracy: sureness / texts.length, of: "unlabelled" } as const;
+  return {
+    picked: await mostUseful(multiply, vectors, uncertainties, most),
+    estimate: examples.length >= LEAST_EXAMPLES ? estimate : undefined,
+  };
+}

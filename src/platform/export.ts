@@ -1,0 +1,91 @@
+// Records of token ids and tracks as JSON Lines or Parquet, in a form that Hugging Face's `datasets` loads.
+
+import type { SchemaElement } from "hyparquet-writer";
+import { Failure } from "../core/problems";
+import { quote } from "../core/text/phrases";
+import { mergeShapes, ShapeClash, shapeOf, type Shape } from "../core/tokens/shape";
+
+/** A row group is held in memory. */
+const VALUES_IN_GROUP = 500_000;
+
+export type ExportRecord = Readonly<Record<string, unknown>>;
+
+export function exportFormatOf(path: string): "jsonl" | "parquet" {
+  if (/\.parquet$/i.test(path)) return "parquet";
+  if (/\.(jsonl|ndjson)$/i.test(path)) return "jsonl";
+  throw new Failure(`The name ${path} must end in .jsonl or .parquet, which says how to write it.`);
+}
+
+function sizeOf(value: unknown): number {
+  if (Array.isArray(value)) return value.length * sizeOf(value[0]);
+  return typeof value === "object" && value
+    ? Object.values(value).reduce((sum: number, own) => sum + sizeOf(own), 0)
+    : 1;
+}
+
+/** The first group fixes the shape, as it does for a reader of JSON Lines. A record's first field says where it is from. */
+async function* groupsOf(
+  records: AsyncIterable<ExportRecord>,
+): AsyncGenerator<{ group: ExportRecord[]; shape: Shape }> {
+  let [group, values, isFixed]: [ExportRecord[], number, boolean] = [[], 0, false];
+  let shape: Shape | undefined;
+  for await (const record of records) {
+    try {
+      shape = mergeShapes(shape, shapeOf(record), isFixed);
+    } catch (error) {
+      if (!(error instanceof ShapeClash)) throw error;
+      const place = Object.entries(record)[0]?.join(" ");
+      throw new Failure(
+        `At ${place}, ${quote(error.field)} has another form than in the records before it, and \`datasets\` needs one for all. Nothing was written.`,
+      );
+    }
+    group.push(record);
+    if ((values += sizeOf(record)) < VALUES_IN_GROUP) continue;
+    yield { group, shape };
+    [group, values, isFixed] = [[], 0, true];
+  }
+  if (!shape) throw new Failure("There is no record to export, so nothing was written.");
+  if (group.length > 0) yield { group, shape };
+}
+
+function schemaOf(name: string, shape: Shape = "number"): SchemaElement[] {
+  const element = { name, repetition_type: "OPTIONAL" } as const;
+  if (shape === "number") return [{ ...element, type: "INT32" }];
+  if (shape === "text") return [{ ...element, type: "BYTE_ARRAY", converted_type: "UTF8" }];
+  if ("item" in shape)
+    return [
+      { ...element, converted_type: "LIST", num_children: 1 },
+      { name: "list", repetition_type: "REPEATED", num_children: 1 },
+      ...schemaOf("element", shape.item),
+    ];
+  return [{ ...element, num_children: shape.fields.size }, ...[...shape.fields].flatMap((field) => schemaOf(...field))];
+}
+
+export async function* exportChunks(
+  records: AsyncIterable<ExportRecord>,
+  format: ReturnType<typeof exportFormatOf>,
+): AsyncGenerator<string | Uint8Array> {
+  if (format === "jsonl") {
+    for await (const { group } of groupsOf(records)) yield group.map((own) => `${JSON.stringify(own)}\n`).join("");
+    return;
+  }
+  const { ByteWriter, ParquetWriter } = await import("hyparquet-writer");
+  const writer = new ByteWriter();
+  // The writer counts the file's length apart from its place in its buffer.
+  const written = (): Uint8Array => {
+    const bytes = new Uint8Array(writer.getBuffer());
+    writer.index = 0;
+    return bytes;
+  };
+  let file: InstanceType<typeof ParquetWriter> | undefined;
+  for await (const { group, shape } of groupsOf(records)) {
+    const fields = typeof shape === "object" && "fields" in shape ? [...shape.fields] : [];
+    const schema = [{ name: "root", num_children: fields.length }, ...fields.flatMap((field) => schemaOf(...field))];
+    file ??= new ParquetWriter({ writer, schema, statistics: false });
+    const columnData = fields.map(([name]) => ({ name, data: group.map((record) => record[name]) }));
+    await file.write({ columnData, rowGroupSize: group.length });
+    yield written();
+  }
+  await file?.finish();
+  yield written();
+}

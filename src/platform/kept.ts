@@ -1,0 +1,48 @@
+// The findings of an audit that the user has looked at and kept, in a file beside the data that can be committed.
+//
+// A line is a kind and a digest. The lines are sorted, so that two people's merge, and hold none of the data.
+
+import { createHash } from "node:crypto";
+import { identityOf, type Finding } from "../core/audit/finding";
+import { Failure } from "../core/problems";
+import { quote } from "../core/text/phrases";
+import { kindOfPath, readText } from "./files";
+import { writeWhole } from "./write";
+
+const HEADING = "# Findings of `labelwright audit` that were reviewed and kept. Format 1.";
+const ENTRY = /^[a-z-]+ [\da-f]{16}$/;
+
+export const keptPath = (data: string): string => `${data}.kept`;
+
+export function findingId(finding: Finding): string {
+  return `${finding.kind} ${createHash("sha256").update(identityOf(finding)).digest("hex").slice(0, 16)}`;
+}
+
+async function readLines(path: string): Promise<string[]> {
+  if (!(await kindOfPath(path))) return [];
+  const lines = (await readText(path)).split(/\r\n?|\n/).map((line) => line.trim());
+  const stranger = lines.findIndex((line) => line && !line.startsWith("#") && !ENTRY.test(line));
+  if (stranger >= 0)
+    throw new Failure(
+      `${path}:${stranger + 1}: ${quote(lines[stranger] ?? "")} is not a kept finding. After a merge, keep both sides' lines and remove the markers.`,
+    );
+  return lines.filter(Boolean);
+}
+
+export async function readKept(data: string): Promise<Set<string>> {
+  return new Set((await readLines(keptPath(data))).filter((line) => ENTRY.test(line)));
+}
+
+let writing: Promise<unknown> = Promise.resolve();
+
+/** The file is read again each time, since a pull may have changed it. */
+export function setKept(data: string, id: string, isKept: boolean): Promise<void> {
+  const written = writing.then(async () => {
+    const others = (await readLines(keptPath(data))).filter((line) => line !== id && line !== HEADING);
+    const [entries, comments] = [true, false].map((wanted) => others.filter((line) => ENTRY.test(line) === wanted));
+    const sorted = [...new Set([...(entries ?? []), ...(isKept ? [id] : [])])].sort();
+    await writeWhole(keptPath(data), [`${[HEADING, ...(comments ?? []), ...sorted].join("\n")}\n`]);
+  });
+  writing = written.catch(() => {});
+  return written;
+}
