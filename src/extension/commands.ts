@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import { Failure, messageOf, Refusal } from "../core/problems";
 
@@ -18,6 +19,18 @@ export async function documentFor(
   const document = uri ? await vscode.workspace.openTextDocument(uri) : vscode.window.activeTextEditor?.document;
   if (!document || !languages.includes(document.languageId)) throw new Failure(`Open ${needed} first.`);
   return document;
+}
+
+/** The path of a file that is to be read from the disk, and so must have no unsaved edits in any editor. */
+export function savedPath(uri: vscode.Uri): string {
+  const isIt = (other: vscode.Uri): boolean => other.toString() === uri.toString();
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  const isDirty =
+    vscode.workspace.textDocuments.some((document) => document.isDirty && isIt(document.uri)) ||
+    tabs.some(({ isDirty, input }) => isDirty && input instanceof vscode.TabInputCustom && isIt(input.uri));
+  if (isDirty || uri.scheme !== "file")
+    throw new Failure(`Save ${basename(uri.path)} first: it is read from the disk.`);
+  return uri.fsPath;
 }
 
 /** Selects a range, in the editor that shows the file if there is one, and otherwise in the first column. */
@@ -42,6 +55,11 @@ export async function attempt(work: () => unknown): Promise<void> {
   }
 }
 
+export function requireTrust(): void {
+  if (!vscode.workspace.isTrusted)
+    throw new Failure("This loads the tokenizers or models that the workspace names. Trust the workspace first.");
+}
+
 /** Most commands load a tokenizer or a model that the workspace names. */
 export function command<Args extends unknown[]>(
   id: string,
@@ -50,8 +68,7 @@ export function command<Args extends unknown[]>(
 ): vscode.Disposable {
   return vscode.commands.registerCommand(id, (...args: Args) =>
     attempt(() => {
-      if (needsTrust && !vscode.workspace.isTrusted)
-        throw new Failure("This loads the tokenizers or models that the workspace names. Trust the workspace first.");
+      if (needsTrust) requireTrust();
       return run(...args);
     }),
   );

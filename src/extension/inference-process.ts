@@ -1,6 +1,7 @@
 import { fork, type ChildProcess } from "node:child_process";
 import * as vscode from "vscode";
-import { megabytes } from "../core/text/phrases";
+import { Failure } from "../core/problems";
+import { megabytes, number } from "../core/text/phrases";
 import type {
   DeviceChoice,
   DownloadEvent,
@@ -18,6 +19,19 @@ export function chosenDevice(): DeviceChoice {
   return vscode.workspace.getConfiguration("labelwright").get<DeviceChoice>("device", "auto");
 }
 
+/** What a job is doing, where the event tells. */
+export function describeEvent(event: JobEvent | DownloadProgress): { message: string; progress: number } | undefined {
+  if (event.type === "download-progress") {
+    const { name, received, bytes } = event;
+    return { message: `Downloading ${name}: ${megabytes(received)} of ${megabytes(bytes)}`, progress: received / bytes };
+  }
+  if (event.type !== "progress") return undefined;
+  const { doing, done, total } = event;
+  return { message: `${doing}: ${number(done)} of ${number(total)}…`, progress: done / (total || 1) };
+}
+
+type OnEvent = (event: JobEvent | DownloadProgress) => void;
+
 const IDLE_MS = 120_000;
 /** A job that does not stop in this time is stuck in native code. */
 const CANCEL_GRACE_MS = 3000;
@@ -26,14 +40,33 @@ const CANCEL_GRACE_MS = 3000;
 export class InferenceProcess {
   private child?: ChildProcess;
   private timer?: NodeJS.Timeout;
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
-  /** One job at a time. It always resolves, also when the process dies. */
-  run(order: Order, signal: AbortSignal, onEvent: (event: JobEvent | DownloadProgress) => void): Promise<JobEnd> {
+  /** Jobs take turns. It always resolves, also when the process dies. */
+  run(order: Order, signal: AbortSignal, onEvent: OnEvent): Promise<JobEnd> {
+    const end = this.turn.then(() => this.runNow(order, signal, onEvent));
+    this.turn = end.catch(() => {});
+    return end;
+  }
+
+  /** Raises whatever kept the job from finishing. */
+  async complete(order: Order, signal: AbortSignal, onEvent: OnEvent): Promise<void> {
+    const end = await this.run(order, signal, onEvent);
+    if (end.type === "failed") throw new Failure(end.message);
+    if (end.type === "cancelled") throw new vscode.CancellationError();
+  }
+
+  /** Once the jobs so far have ended. */
+  stopWhenDone(): void {
+    this.turn = this.turn.then(() => this.stop());
+  }
+
+  private runNow(order: Order, signal: AbortSignal, onEvent: OnEvent): Promise<JobEnd> {
     if (signal.aborted) return Promise.resolve({ type: "cancelled" });
     clearTimeout(this.timer);
     const child = (this.child ??= this.start());

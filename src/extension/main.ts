@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
 import { COMMANDS } from "../protocol/server";
+import { auditCommands } from "./audit/commands";
+import { AuditProblems } from "./audit/problems";
 import { Classifications } from "./classify/commands";
 import { setServerKey } from "./classify/server";
 import { attempt, command, type Target } from "./commands";
 import { doctor } from "./doctor";
+import { handOverCommands } from "./hand-over";
 import { isOurs, LanguageServer } from "./language-server";
 import { PreviewPanel } from "./preview-panel";
 import { selectTokenizer } from "./select-tokenizer";
@@ -23,6 +26,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const preview = new PreviewPanel(context, server, log);
   const tokens = new TokensPanel(context, server);
   const classifications = new Classifications(context, log);
+  const problems = new AuditProblems(context, log);
+  const { disposables, editorFor } = workbench(context, log, tokens, problems);
   const startServerFor = (document: vscode.TextDocument): unknown =>
     isOurs(document) && vscode.workspace.isTrusted && attempt(() => server.start());
 
@@ -30,7 +35,10 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     vscode.workspace.onDidOpenTextDocument(startServerFor),
     vscode.workspace.onDidGrantWorkspaceTrust(() => vscode.workspace.textDocuments.forEach(startServerFor)),
-    ...workbench(context, log, tokens),
+    ...disposables,
+    ...problems.register(),
+    ...auditCommands(problems, editorFor),
+    ...handOverCommands(context, log),
     detectTagFiles(),
     tokenizerStatus(server),
     ...templateCommands(context, server, tokens),

@@ -86,7 +86,7 @@ export interface ClassifyState {
 export type ClassifySetting = "labels" | "model" | "examples" | "threshold" | "device" | "text-column" | "length";
 
 export type ClassifyRequest =
-  | { readonly type: "cancel" | "run" | "save" }
+  | { readonly type: "cancel" | "run" | "save" | "save-copy" }
   | { readonly type: "page"; readonly page: number }
   | { readonly type: "view"; readonly view: ClassifyView }
   | { readonly type: "open-row"; readonly row: number }

@@ -4,6 +4,7 @@ import type { RankedLabel } from "../core/classify/prediction";
 import type { Severity } from "../core/problems";
 import type { LabelEntry } from "../core/workbench/label-set";
 import type { Query } from "../core/workbench/view";
+import type { ReviewRequest, ShownReview } from "./review";
 
 export const WORKBENCH = "labelwright.workbench";
 /** The command. It takes a file, and the number of a row to show. */
@@ -41,6 +42,15 @@ export interface Suggesting {
   readonly notes: readonly string[];
   readonly rows: number;
   readonly isForAll: boolean;
+  /** How often a suggestion is right, in words too, and whether that has stopped rising. */
+  readonly estimate?: { readonly accuracy: number; readonly text: string; readonly isLevel: boolean };
+}
+
+/** Of similar rows, by their ids. */
+export interface ShownGroup {
+  readonly name: string;
+  readonly rows: readonly number[];
+  readonly unlabelled: readonly number[];
 }
 
 export interface ShownTable {
@@ -60,6 +70,9 @@ export interface ShownTable {
   readonly rows: readonly ShownRow[];
   readonly labels: readonly LabelEntry[];
   readonly suggesting: Suggesting;
+  /** Those that `rows` belong to, where the query asks for groups. */
+  readonly groups: readonly ShownGroup[];
+  readonly rankingNotes: readonly string[];
 }
 
 export interface WorkbenchNotice {
@@ -74,6 +87,8 @@ export interface WorkbenchState {
   readonly table?: ShownTable;
   readonly notices: readonly WorkbenchNotice[];
   readonly query: Query;
+  /** Present while the review queue takes the place of the rows. */
+  readonly review?: ShownReview;
   /** What is being waited for. */
   readonly busy?: string;
   /** The `serial` of the last labelling that this state shows the outcome of. */
@@ -98,11 +113,12 @@ export interface LabelRequest {
 
 export type WorkbenchRequest =
   | LabelRequest
+  | { readonly type: "review"; readonly request: ReviewRequest }
   | { readonly type: "page"; readonly page: number }
   | { readonly type: "query"; readonly query: Query }
   | { readonly type: "accept" | "delete"; readonly rows: Rows }
   | { readonly type: "edit"; readonly row: number; readonly column: string; readonly text: string }
-  | { readonly type: "show-tokens" | "show-in-text"; readonly row: number }
+  | { readonly type: "show-tokens" | "show-in-text" | "like"; readonly row: number }
   | { readonly type: "rename-label" | "merge-label" | "describe-label" | "remove-label"; readonly label: string }
   | { readonly type: "merge-variants"; readonly labels: readonly string[] }
   | { readonly type: "change"; readonly setting: Setting }
@@ -112,6 +128,7 @@ export type WorkbenchRequest =
         | "add-row"
         | "add-label"
         | "accept-sure"
+        | "more-useful"
         | "go-to-row"
         | "choose-model"
         | "trust"

@@ -14,13 +14,16 @@ import { Vectors } from "../learner/vectors";
 import { Failure } from "../problems";
 import { plainText } from "../text/likeness";
 import { number } from "../text/phrases";
+import { centred } from "./centring";
 import { neighbourhoodsOf, type Neighbourhood } from "./neighbourhoods";
 
 export const MOST_TEXTS = 250_000;
 const NEAREST = 3;
 /** More than in classifying, since some of the labels are taken to be wrong. */
 const NOISE = 0.3;
-const LEAST_VOTE = 1e-6;
+const LEAST_VOTE = 1e-8;
+/** Of the regression's score and of its logarithm, where the logarithm of the vote has 1. */
+const WEIGHTS = { score: 4, logarithm: 0.5 };
 /** For each text, besides its own. The others have next to no probability. */
 const LABELS_KEPT = 8;
 const USUAL_SHARPNESS = 1;
@@ -39,6 +42,8 @@ export interface Opinion {
   /** From the likeliest, with the row's own among them. */
   readonly ranked: readonly RankedLabel[];
   readonly nearest: readonly Neighbour[];
+  /** From those, on average. Two unrelated texts are about 2 apart. */
+  readonly distance: number;
 }
 
 export interface Hearing {
@@ -68,18 +73,23 @@ export async function opinionsOn(hearing: Hearing): Promise<(row: TextRow) => Op
   const { multiply, pauses } = hearing;
   const witnesses = witnessesOf(hearing);
   const texts = witnesses.map(({ text }) => text);
-  const vectors = await Vectors.of(texts, hearing.describe, pauses.embedding);
+  const { describe, radii } = await centred(hearing.describe, texts, pauses.embedding);
+  const vectors = await Vectors.of(texts, describe, pauses.embedding);
   const places = [...witnesses.keys()].filter((place) => !witnesses[place]?.isName);
   const names = [...witnesses.keys()].slice(places.length);
 
-  const heard = new Map<TextRow, Heard>();
+  const heard = new Map<TextRow, Heard & { readonly radius: number }>();
   let done = 0;
   for await (const { inside, around } of neighbourhoodsOf(multiply, vectors, { inside: places, around: [] })) {
     await pauses.comparing(done, places.length);
     const labels = new Set(inside.flatMap((place) => witnesses[place]?.labels ?? []));
     const own = names.filter((place) => witnesses[place]?.labels.some((label) => labels.has(label)));
     const results = await hear(multiply, vectors, witnesses, { inside, around: [...around, ...own] });
-    results.forEach((result, at) => witnesses[inside[at] ?? -1]?.rows.forEach((row) => heard.set(row, result)));
+    results.forEach((result, at) => {
+      const { text = "", rows = [] } = witnesses[inside[at] ?? -1] ?? {};
+      const own = { ...result, radius: radii.get(text) ?? 0 };
+      for (const row of rows) heard.set(row, own);
+    });
     done += inside.length;
   }
 
@@ -89,8 +99,16 @@ export async function opinionsOn(hearing: Hearing): Promise<(row: TextRow) => Op
   }));
   const sharpness = fitSharpness(trials, USUAL_SHARPNESS);
   return (row) => {
-    const { labels = [], evidence = [], nearest = [] } = heard.get(row) ?? {};
-    return { ranked: softmax(evidence, sharpness).map((score, at) => ({ label: labels[at] ?? "", score })), nearest };
+    const { labels = [], evidence = [], nearest = [], radius = 0 } = heard.get(row) ?? {};
+    const distanceTo = ({ row: other, similarity }: Neighbour): number => {
+      const theirs = heard.get(other)?.radius ?? 0;
+      return (radius ** 2 + theirs ** 2) / 2 - radius * theirs * similarity;
+    };
+    return {
+      ranked: softmax(evidence, sharpness).map((score, at) => ({ label: labels[at] ?? "", score })),
+      nearest,
+      distance: nearest.reduce((sum, other) => sum + distanceTo(other) / nearest.length, 0),
+    };
   };
 }
 
@@ -144,18 +162,21 @@ async function hear(
   const heard: Heard[] = [];
   for (let start = 0; start < inside.length; start += ROWS_IN_STEP) {
     const end = Math.min(inside.length, start + ROWS_IN_STEP);
-    const fitted = evidenceOf(await regression.predict(points.slice(start, end), () => true));
+    const scores = await regression.predict(points.slice(start, end), () => true);
+    const logarithms = evidenceOf(scores);
     const nearness = await kernel(multiply, rowsOf(features, start, end), features);
     const nearest = eachRow(nearness).map((row, at) => {
       row[start + at] = 0;
       const own = nearestIn(row, present);
-      for (let other = 0; other < row.length; other++) row[other] = squared(squared(row[other] ?? 0));
+      for (let other = 0; other < row.length; other++) row[other] = voteOf(row[other] ?? 0);
       return own;
     });
     eachRow(await multiply(nearness, targets)).forEach((votes, at) => {
       const total = votes.reduce((sum, vote) => sum + vote, Number.MIN_VALUE);
-      const evidence = labels.map(
-        (_, column) => (fitted[at]?.[column] ?? 0) + Math.log((votes[column] ?? 0) / total + LEAST_VOTE),
+      const evidence = Array.from(
+        rowOf(scores, at),
+        (score, column) =>
+          WEIGHTS.score * score + WEIGHTS.logarithm * (logarithms[at]?.[column] ?? 0) + Math.log((votes[column] ?? 0) / total + LEAST_VOTE),
       );
       const own = points[start + at]?.labels ?? [];
       const kept = ranking(evidence).filter((column, rank) => rank < LABELS_KEPT || own.includes(column));
@@ -169,7 +190,11 @@ async function hear(
   return heard;
 }
 
-const squared = (value: number): number => value * value;
+/** The twelfth power, so that only the nearest texts count. */
+function voteOf(nearness: number): number {
+  const cube = nearness * nearness * nearness;
+  return cube * cube * cube * cube;
+}
 
 function nearestIn(nearness: Float32Array, witnesses: readonly Witness[]): Neighbour[] {
   let [nearest, least]: [Neighbour[], number] = [[], 0];
@@ -177,9 +202,10 @@ function nearestIn(nearness: Float32Array, witnesses: readonly Witness[]): Neigh
     const similarity = nearness[at] ?? 0;
     const row = similarity > least ? witnesses[at]?.rows[0] : undefined;
     if (!row) continue;
-    nearest.push({ row, similarity: Math.min(1, similarity) });
+    nearest.push({ row, similarity });
     nearest = nearest.sort((a, b) => b.similarity - a.similarity).slice(0, NEAREST);
     least = nearest[NEAREST - 1]?.similarity ?? 0;
   }
-  return nearest;
+  // 1 is for identical texts.
+  return nearest.map(({ row, similarity }) => ({ row, similarity: Math.max(0, Math.min(0.999, 1 + Math.log(similarity))) }));
 }

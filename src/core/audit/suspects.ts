@@ -61,8 +61,7 @@ export function confusedLabels(mistakes: readonly Finding[], sizes: ReadonlyMap<
 export function outliersIn(rows: readonly TextRow[], opinionOf: OpinionOf): Finding[] {
   const measured = rows
     .map((row) => {
-      const { nearest } = opinionOf(row);
-      const distance = nearest.reduce((sum, { similarity }) => sum - Math.log(similarity), 0) / nearest.length;
+      const { nearest, distance } = opinionOf(row);
       return { row, nearest, distance };
     })
     .filter(({ nearest }) => nearest.length > 0)

@@ -45,10 +45,10 @@ export class Vectors {
     const bytes = this.data.subarray(place * this.width, (place + 1) * this.width);
     let [largest, squares] = [0, 0];
     for (let at = 0; at < bytes.length; at++) largest = Math.max(largest, Math.abs(features[at] ?? 0));
-    for (let at = 0, scale = 127 / largest; at < bytes.length; at++) {
+    for (let at = 0, scale = 127 / (largest || 1); at < bytes.length; at++) {
       const byte = (bytes[at] = Math.floor(scale * (features[at] ?? 0) + 0.5));
       squares += byte * byte;
     }
-    this.factors[place] = Math.sqrt(squaredLength(features) / squares);
+    this.factors[place] = Math.sqrt(squaredLength(features) / (squares || 1));
   }
 }

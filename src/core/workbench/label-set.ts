@@ -27,6 +27,7 @@ export class LabelSet {
   private readonly names: ReadonlySet<string>;
   private readonly numbered?: readonly string[];
   private readonly originals: readonly Value[];
+  private readonly byKey = new Map<CellKey, readonly string[]>();
 
   constructor(
     readonly counts: ReadonlyMap<CellKey, number>,
@@ -68,6 +69,12 @@ export class LabelSet {
 
   read(value: Value | undefined): string[] {
     return labelsOf(value ?? null, this.names, this.numbered && { names: this.numbered, isCertain: true });
+  }
+
+  readKey(key: CellKey): readonly string[] {
+    const labels = this.byKey.get(key) ?? this.read(valueOf(key));
+    this.byKey.set(key, labels);
+    return labels;
   }
 
   /** In a column of numbers, the values that are no place in the list. */

@@ -5,7 +5,6 @@ import { MOST_CHARACTERS, MOST_EXAMPLES, MOST_UNLABELLED, wantsUnlabelled, type 
 import { inTurns } from "../learner/sampling";
 import { seededRandom } from "../random";
 import { detached } from "../text/lines";
-import { valueOf } from "./cell-key";
 import { shownText } from "./operations";
 import type { Sheet } from "./sheet";
 
@@ -50,16 +49,21 @@ export class Lesson {
     this.texts.delete(row);
   }
 
+  /** Rows with a label, or without, drawn from all over. A new label changes it by one row at the most. */
+  sample(most: number, areLabelled: boolean): number[] {
+    const { sheet } = this;
+    const rows: number[] = [];
+    for (const row of this.shuffled) {
+      const labels = sheet.has(row) ? sheet.labelsAt(row) : undefined;
+      if (labels && labels.length > 0 === areLabelled && rows.push(row) === most) break;
+    }
+    return rows;
+  }
+
   /** What was kept and what the user has just labelled, with another step's worth if it `grows`. */
   async take(grows: boolean): Promise<Taken> {
     const { sheet, kept } = this;
-    const read = new Map<string | undefined, string[]>([[undefined, []]]);
-    const labelsAt = (row: number): string[] => {
-      const key = sheet.has(row) ? sheet.labelKey(row) : undefined;
-      const labels = read.get(key) ?? sheet.labels.read(valueOf(key ?? ""));
-      read.set(key, labels);
-      return labels;
-    };
+    const labelsAt = (row: number): readonly string[] => (sheet.has(row) && sheet.labelsAt(row)) || [];
     const isLabelled = (row: number): boolean => labelsAt(row).length > 0;
     const edited = [...(sheet.edits.cells.get(sheet.labelColumn)?.keys() ?? [])];
     const rows = new Set([...kept.examples, ...edited.slice(-LATEST_EDITS)].filter(isLabelled).slice(-MOST_EXAMPLES));

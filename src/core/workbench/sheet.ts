@@ -110,6 +110,12 @@ export class Sheet {
     return original === undefined ? undefined : this.edits.keyAt(id, this.labelColumn, original);
   }
 
+  /** Undefined where `labelKey` is. */
+  labelsAt(id: number, block?: Block): readonly string[] | undefined {
+    const key = this.labelKey(id, block);
+    return key === undefined ? undefined : this.labels.readKey(key);
+  }
+
   get labels(): LabelSet {
     if (this.counted?.rows !== this.base.counts.rows) {
       this.counted = { rows: this.base.counts.rows, counts: this.countLabelCells() };

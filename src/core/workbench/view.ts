@@ -5,7 +5,6 @@ import { Failure } from "../problems";
 import { count, number } from "../text/phrases";
 import { detached } from "../text/lines";
 import type { Block } from "./base-table";
-import { valueOf, type CellKey } from "./cell-key";
 import { shownText } from "./operations";
 import type { Sheet, SheetRow } from "./sheet";
 
@@ -17,9 +16,17 @@ export const SURE = 0.6;
 
 export const FILTERS = ["all", "unlabelled", "labelled", "disagrees", "unsure", "edited", "malformed"] as const;
 
+/** A filter that the model makes, and that has an order of its own. */
+export type Ranking = "useful" | "groups" | { readonly like: string };
+
+export function rankingOf({ filter }: Query): Ranking | undefined {
+  const isRanking = typeof filter === "object" ? "like" in filter : filter === "useful" || filter === "groups";
+  return isRanking ? (filter as Ranking) : undefined;
+}
+
 export interface Query {
   readonly search: string;
-  readonly filter: (typeof FILTERS)[number] | { readonly label: string };
+  readonly filter: (typeof FILTERS)[number] | { readonly label: string } | Ranking;
   /** Without a column, by the model's confidence. */
   readonly sort?: { readonly column?: string; readonly descending: boolean };
 }
@@ -56,12 +63,14 @@ export function isEveryRow({ search, filter, sort }: Query): boolean {
 export interface Selecting {
   readonly sheet: Sheet;
   readonly best: (id: number) => RankedLabel | undefined;
+  /** The rows of a filter that is a `Ranking`, in its order. */
+  readonly ranked?: readonly number[];
   /** Awaited between blocks. It may throw, to stop the work. */
   readonly pause: () => Promise<void>;
 }
 
 export async function selectRows(query: Query, selecting: Selecting): Promise<Uint32Array> {
-  const { sheet, best, pause } = selecting;
+  const { sheet, best, ranked, pause } = selecting;
   const { sort } = query;
   const edited = sheet.edits.editedRows();
   const passes = filterOf(query.filter, selecting, edited);
@@ -107,7 +116,10 @@ export async function selectRows(query: Query, selecting: Selecting): Promise<Ui
     for (const id of ids) take(id, rows && sheet.edited(id, rows[id - block.firstRow]));
   }
   for (const id of sheet.addedIds()) if (passes(id)) take(id, sheet.edited(id, undefined));
-  return sort ? sorted(found.all(), keys, sort.descending) : found.all();
+  if (sort) return sorted(found.all(), keys, sort.descending);
+  if (!ranked) return found.all();
+  const passed = new Set(found.all());
+  return Uint32Array.from(ranked.filter((id) => passed.has(id)));
 }
 
 function holds(text: string, search: string): boolean {
@@ -116,31 +128,29 @@ function holds(text: string, search: string): boolean {
 
 function filterOf(
   filter: Query["filter"],
-  { sheet, best }: Selecting,
+  { sheet, best, ranked }: Selecting,
   edited: ReadonlySet<number>,
 ): (id: number, block?: Block) => boolean {
-  const { labels } = sheet;
-  const known = new Map<CellKey, string[]>();
-  function labelsAt(id: number, block?: Block): string[] | undefined {
-    const key = sheet.labelKey(id, block);
-    if (key !== undefined && !known.has(key)) known.set(key, labels.read(valueOf(key)));
-    return key === undefined ? undefined : known.get(key);
-  }
-  if (typeof filter === "object") return (id, block) => labelsAt(id, block)?.includes(filter.label) ?? false;
+  const members = new Set(ranked);
+  if (typeof filter === "object")
+    return (id, block) => ("like" in filter ? members.has(id) : (sheet.labelsAt(id, block)?.includes(filter.label) ?? false));
   switch (filter) {
     case "all":
       return () => true;
     case "unlabelled":
-      return (id, block) => labelsAt(id, block)?.length === 0;
+      return (id, block) => sheet.labelsAt(id, block)?.length === 0;
     case "labelled":
-      return (id, block) => Boolean(labelsAt(id, block)?.length);
+      return (id, block) => Boolean(sheet.labelsAt(id, block)?.length);
     case "disagrees":
       return (id, block) => {
-        const [suggested, given = []] = [best(id), labelsAt(id, block)];
+        const [suggested, given = []] = [best(id), sheet.labelsAt(id, block)];
         return suggested !== undefined && given.length > 0 && !given.includes(suggested.label);
       };
     case "unsure":
       return (id) => (best(id)?.score ?? 1) < SURE;
+    case "useful":
+    case "groups":
+      return (id) => members.has(id);
     case "edited":
       return (id) => edited.has(id);
     case "malformed":

@@ -1,12 +1,11 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { Failure } from "../../core/problems";
 import { settingsFor } from "../../platform/settings";
 import type { ClassifyJob } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
 import { WORKBENCH } from "../../protocol/workbench";
-import { uriOf, type Target } from "../commands";
+import { savedPath, uriOf, type Target } from "../commands";
 import { pickFile } from "../pick";
 import { pathOf } from "../save-setting";
 import { pickExamples, pickLabels } from "./choices";
@@ -88,11 +87,7 @@ async function datasetOf(target: Target, verb: string): Promise<Subject | undefi
   const file = pathOf(uri) ?? join(homedir(), "Untitled");
   if (open?.languageId === LANGUAGES.template || /\.lwprompt$/i.test(uri.path))
     return { file, template: (await vscode.workspace.openTextDocument(uri)).getText(), overrides: {} };
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  const isEdited = tabs.some((tab) => tab.isDirty && tab.input instanceof vscode.TabInputCustom && isIt(tab.input.uri));
-  if (open?.isDirty || isEdited || uri.scheme !== "file")
-    throw new Failure("Save the table first: it is read from the disk.");
-  return { file, overrides: { data: file } };
+  return { file, overrides: { data: savedPath(uri) } };
 }
 
 export function isIntentTemplate(document: vscode.TextDocument): boolean {

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { predictionRecord } from "../../core/classify/prediction";
 import type { ClassifyJob } from "../../protocol/inference";
 import type { ClassifyRequest, ClassifySetting, ClassifyState, ClassifyView } from "../../protocol/webview";
 import { OPEN_WORKBENCH } from "../../protocol/workbench";
@@ -9,6 +8,7 @@ import { Page } from "../webview";
 import { changeJob } from "./choices";
 import { withServer } from "./classifier";
 import { Results } from "./results";
+import { saveCopy, saveResults } from "./save";
 
 /** Typed queries are classified again together whenever one is added, so only the latest are kept. */
 const MOST_EARLIER_QUERIES = 19;
@@ -82,7 +82,9 @@ export class ClassifyPanel {
       case "run":
         return this.run();
       case "save":
-        return this.save();
+        return saveResults(this.job.file, this.results);
+      case "save-copy":
+        return saveCopy(this.results);
       case "change":
         return this.change(request.setting);
       case "query":
@@ -108,13 +110,6 @@ export class ClassifyPanel {
   private async change(setting: ClassifySetting): Promise<void> {
     const job = await changeJob(this.job, setting, this.results.setup ?? {}, this.context.workspaceState);
     if (job) await this.run(job);
-  }
-
-  private async save(): Promise<void> {
-    const defaultUri = vscode.Uri.file(`${this.job.file.replace(/\.\w+$/, "")}.predictions.jsonl`);
-    const uri = await vscode.window.showSaveDialog({ defaultUri, filters: { "JSON Lines": ["jsonl"] } });
-    const text = this.results.rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join("");
-    if (uri) await vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(text));
   }
 
   private show(): void {

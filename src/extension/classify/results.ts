@@ -1,5 +1,6 @@
 import { confusionOf, Evaluator } from "../../core/classify/metrics";
 import type { ClassifiedRow } from "../../core/classify/prediction";
+import { versionOf } from "../../platform/files";
 import type { DownloadEvent, JobEvent, Setup } from "../../protocol/inference";
 import { PAGE_ROWS, type ClassifyState, type ClassifyView, type JobStatus } from "../../protocol/webview";
 
@@ -7,6 +8,8 @@ import { PAGE_ROWS, type ClassifyState, type ClassifyView, type JobStatus } from
 export class Results {
   status: JobStatus = { type: "preparing" };
   setup?: Setup;
+  /** Of the table that was classified. */
+  tableVersion?: Promise<string>;
   readonly rows: ClassifiedRow[] = [];
   private evaluator = new Evaluator([]);
   private device?: ClassifyState["device"];
@@ -29,6 +32,7 @@ export class Results {
         );
       case "loading":
         [this.setup, this.evaluator] = [event, new Evaluator(event.labels)];
+        this.tableVersion = event.table === undefined ? undefined : versionOf(event.table);
         return advance({ type: "loading" });
       case "learning":
         return advance(event);

@@ -8,7 +8,7 @@ import { sampleOf } from "../../platform/files";
 import { settingsFor } from "../../platform/settings";
 import { delimitersOf, openDialect } from "../../platform/tag-project";
 import { writeWhole } from "../../platform/write";
-import { forNotification, uriOf, type Target } from "../commands";
+import { forNotification, savedPath, uriOf, type Target } from "../commands";
 import { pick, pickFile, type Choice } from "../pick";
 
 const MOST_ERRORS_LOGGED = 1000;
@@ -64,15 +64,6 @@ export async function convert(target: Target, log: vscode.LogOutputChannel): Pro
   if (Object.values(input).includes(saved.fsPath))
     throw new Failure("Choose another name: that file is being converted.");
   await run(input, { ...chosen, ...annotator, by }, saved, log);
-}
-
-function savedPath(uri: vscode.Uri): string {
-  const isDirty = vscode.workspace.textDocuments.some(
-    (document) => document.isDirty && document.uri.toString() === uri.toString(),
-  );
-  if (isDirty || uri.scheme !== "file")
-    throw new Failure(`Save ${basename(uri.path)} first: it is read from the disk.`);
-  return uri.fsPath;
 }
 
 function pickUnit(form: string): Promise<Conversion["by"] | undefined> {

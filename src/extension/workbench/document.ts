@@ -35,6 +35,7 @@ export class TableDocument implements vscode.CustomDocument {
   });
   private latestBackup?: string;
   private turn: Promise<unknown> = Promise.resolve();
+  private firstLoad?: Promise<void>;
   private diskVersion = "";
   /** The log as it was at the last save. Undefined where the file on disk is no state of this log. */
   private savedLog?: readonly Edit[] = [];
@@ -61,10 +62,12 @@ export class TableDocument implements vscode.CustomDocument {
 
   /** Never at the cost of an edit. */
   load(): Promise<void> {
-    return this.inTurn(async () => {
+    const loading = this.inTurn(async () => {
       if (this.isDirty) throw new Failure("Save or revert your edits first, and then open the table again.");
       await this.read();
     });
+    this.firstLoad ??= loading.catch(() => {});
+    return loading;
   }
 
   async restore(backup: string): Promise<void> {
@@ -202,7 +205,9 @@ export class TableDocument implements vscode.CustomDocument {
     return this.opened;
   }
 
-  private async whole(): Promise<Opened> {
+  /** Once all of it is read. */
+  async whole(): Promise<Opened> {
+    if (!this.opened) await this.firstLoad;
     await this.opened?.indexed;
     return this.editable();
   }

@@ -5,7 +5,8 @@ import { Failure } from "../../core/problems";
 import { DEFAULT_ENCODERS } from "../../core/settings";
 import type { Edit } from "../../core/workbench/edits";
 import { addRow, checkRowCount, deleteRows, editCell, shownText } from "../../core/workbench/operations";
-import { EVERY_ROW, type Query } from "../../core/workbench/view";
+import { textOf } from "../../core/workbench/lesson";
+import { EVERY_ROW, rankingOf, type Query, type Ranking } from "../../core/workbench/view";
 import { openTable } from "../../platform/tables/open";
 import {
   ROWS_ON_PAGE,
@@ -15,10 +16,13 @@ import {
   type Asked,
   type WorkbenchState,
 } from "../../protocol/workbench";
+import type { AuditProblems } from "../audit/problems";
 import { askForNumber, attempt } from "../commands";
+import { InferenceProcess } from "../inference-process";
 import type { TokensPanel } from "../tokens-panel";
 import { Page } from "../webview";
 import type { TableDocument } from "./document";
+import { Explorer } from "./explorer";
 import {
   acceptEdit,
   acceptSure,
@@ -31,14 +35,18 @@ import {
 } from "./labelling";
 import { Listing } from "./listing";
 import type { Opened } from "./opened";
+import { Review } from "./review";
 import { changeSetting, chooseModel, describeSettings } from "./settings";
+import { namesIn } from "./sheet-job";
 import { noticesOf, shownColumns, shownRow } from "./shown";
-import { namesIn, Suggester } from "./suggester";
+import { Suggester } from "./suggester";
 
 /** A table's page in the workbench: it shows the document, and turns what the user asks for into its edits. */
 export class TableEditor {
   private readonly page: Page<WorkbenchState, Asked>;
+  readonly review: Review;
   private readonly suggester: Suggester;
+  private readonly explorer: Explorer;
   private readonly listing = new Listing();
   private pageNumber = 0;
   private handled = 0;
@@ -52,10 +60,19 @@ export class TableEditor {
     context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
     private readonly tokens: TokensPanel,
+    problems: AuditProblems,
     private readonly document: TableDocument,
     panel: vscode.WebviewPanel,
   ) {
-    this.suggester = new Suggester(context, log, document, () => this.show());
+    const [inference, changed] = [new InferenceProcess(context, log), (): void => this.show()];
+    this.suggester = new Suggester(context, inference, document, changed);
+    this.explorer = new Explorer(inference, document.path, changed);
+    this.review = new Review(inference, document, {
+      changed,
+      make: (editOf) => this.make(editOf),
+      show: (what) => (typeof what === "number" ? this.showId(what) : this.ask({ search: "", filter: { label: what } }, true)),
+      audited: (against) => problems.watch(document.uri, against),
+    });
     this.page = new Page(context, { name: "workbench", panel }, async (request) => {
       try {
         await this.handle(request);
@@ -71,7 +88,8 @@ export class TableEditor {
     panel.onDidDispose(() => {
       this.showing = "closed";
       for (const own of [listeners, this.suggester]) own.dispose();
-      this.listing.stop();
+      for (const own of [this.listing, this.explorer, this.review]) own.stop();
+      inference.stopWhenDone();
     });
     this.show();
   }
@@ -88,13 +106,20 @@ export class TableEditor {
       case "page":
         return (this.pageNumber = request.page);
       case "query":
+        if (JSON.stringify(request.query) === JSON.stringify(this.listing.query)) this.explorer.next("anew");
         return this.ask(request.query, true);
+      case "like":
+        return document.whole().then(async ({ sheet }) => this.explore({ like: await textOf(sheet, request.row) }));
+      case "more-useful":
+        return this.offerMore();
+      case "review":
+        return this.review.handle(request.request);
       case "go-to-row":
         return this.goToRow();
       case "label":
-        return make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request));
+        return make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request)).then(() => this.goOn());
       case "accept":
-        return make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester));
+        return make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester)).then(() => this.goOn());
       case "delete":
         return make((opened) => deleteRows(this.idsOf(request.rows, opened)));
       case "edit":
@@ -169,7 +194,10 @@ export class TableEditor {
             ? change.rows.slice(0, 1)
             : [],
       );
-      if (this.ownEdits === 0 && rows[0] !== undefined) this.jumpTo(rows[0]);
+      if (this.ownEdits === 0 && rows[0] !== undefined) {
+        this.jumpTo(rows[0]);
+        this.review.follow(rows[0]);
+      }
     }
     const { wantedRow } = this;
     if (wantedRow !== undefined) void attempt(() => this.showRow(wantedRow));
@@ -191,9 +219,45 @@ export class TableEditor {
   private async ask(query: Query, startsOver: boolean): Promise<void> {
     const { opened } = this.document;
     if (!opened) return;
-    const running = this.listing.run(query, opened, (id) => this.suggester.best(id));
+    if (JSON.stringify(query.filter) !== JSON.stringify(this.listing.query.filter)) this.explorer.next("anew");
+    this.explorer.stop();
+    const running = this.listing.run(query, opened, {
+      best: (id) => this.suggester.best(id),
+      rank: (ranking, sheet) => this.explorer.rank(ranking, sheet),
+    });
     this.show();
     if ((await running.finally(() => this.show())) && startsOver) this.moveCursor(0);
+  }
+
+  async explore(ranking: Ranking): Promise<void> {
+    await this.document.whole();
+    this.review.handle({ type: "close" });
+    this.explorer.next("anew");
+    await this.ask({ search: "", filter: ranking }, true);
+  }
+
+  /** The next useful rows are chosen when the last is labelled, unless the user has merely jumped to it. */
+  private goOn(): void {
+    const { opened } = this.document;
+    const { query, isBusy } = this.listing;
+    if (!opened || isBusy || query.filter !== "useful" || query.search || query.sort) return;
+    const view = this.listing.viewOf(opened);
+    const areLabelled = Array.from(
+      { length: Math.min(ROWS_ON_PAGE, view.length) },
+      (_, back) => opened.sheet.labelsAt(view.idAt(view.length - 1 - back))?.length !== 0,
+    );
+    if (areLabelled[0] && 2 * areLabelled.filter(Boolean).length > areLabelled.length)
+      void attempt(() => this.offerMore());
+  }
+
+  private async offerMore(): Promise<void> {
+    const { opened } = this.document;
+    if (!opened || this.listing.isBusy) return;
+    const earlier = this.listing.viewOf(opened).length;
+    this.explorer.next("more");
+    await this.ask(this.listing.query, false);
+    if (this.listing.query.filter === "useful" && this.listing.viewOf(opened).length > earlier) this.moveCursor(earlier);
+    this.show();
   }
 
   private async goToRow(): Promise<void> {
@@ -207,7 +271,11 @@ export class TableEditor {
     const { opened } = this.document;
     this.wantedRow = opened?.isIndexed ? undefined : number;
     if (!opened?.isIndexed || number > opened.sheet.rowCount) return;
-    const id = opened.sheet.idOf(number);
+    this.review.handle({ type: "close" });
+    await this.showId(opened.sheet.idOf(number));
+  }
+
+  private async showId(id: number): Promise<void> {
     if (!this.jumpTo(id)) await this.ask(EVERY_ROW, false).then(() => this.jumpTo(id));
     this.show();
   }
@@ -279,7 +347,8 @@ export class TableEditor {
       table,
       notices: noticesOf(document),
       query,
-      busy: isBusy ? "Searching…" : undefined,
+      busy: isBusy ? (this.explorer.doing ?? "Searching…") : undefined,
+      review: this.review.shown,
       handled,
       jump,
     };
@@ -298,7 +367,7 @@ export class TableEditor {
     const columns = shownColumns(sheet);
     const rows: ShownRow[] = [];
     for (const id of ids) rows.push(shownRow(sheet, columns, await sheet.row(id), this.suggester.of(id)));
-    const { base, labels } = sheet;
+    const [{ base, labels }, { query, isBusy }] = [sheet, this.listing];
     return {
       ...{ settings: describeSettings(opened), columns, labelColumn: sheet.labelColumn, total, first, rows },
       reading: opened.serial,
@@ -306,6 +375,8 @@ export class TableEditor {
       indexed: opened.isIndexed ? undefined : (base.blocks.at(-1)?.end ?? 0) / base.source.length,
       labels: labels.entries.slice(0, MAX_LABELS),
       suggesting: this.suggester.status,
+      groups: query.filter === "groups" && !query.sort && !query.search && !isBusy ? this.explorer.groupsOf(ids, sheet) : [],
+      rankingNotes: rankingOf(query) ? this.explorer.notes : [],
     };
   }
 }

@@ -3,29 +3,24 @@
 import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import { count, number, percent, quote, visible } from "../../core/text/phrases";
-import { valueOf } from "../../core/workbench/cell-key";
 import type { Edit } from "../../core/workbench/edits";
+import type { LabelEntry } from "../../core/workbench/label-set";
 import { describeLabel, labelRows, renameLabels, type Labelling } from "../../core/workbench/operations";
 import type { Sheet } from "../../core/workbench/sheet";
 import type { LabelRequest } from "../../protocol/workbench";
-import { pick } from "../pick";
+import { pick, type Choice } from "../pick";
 import type { TableDocument } from "./document";
 import type { Opened } from "./opened";
 import type { Suggester } from "./suggester";
 
 const USUAL_THRESHOLD = 90;
 
-function labelsAt(sheet: Sheet, row: number): string[] | undefined {
-  const key = sheet.labelKey(row);
-  return key === undefined ? undefined : sheet.labels.read(valueOf(key));
-}
-
 export function labelEdit(
   { sheet, sourceColumn }: Opened,
   rows: readonly number[],
   { label, toggles, by }: LabelRequest,
 ): Edit | undefined {
-  const given = rows.map((row) => ({ row, labels: labelsAt(sheet, row) }));
+  const given = rows.map((row) => ({ row, labels: sheet.labelsAt(row) }));
   const isEverywhere = label !== undefined && given.every(({ labels }) => labels?.includes(label) ?? true);
   const labellings = given.flatMap(({ row, labels: earlier }): Labelling[] => {
     const others = toggles ? (earlier ?? []).filter((name) => name !== label) : [];
@@ -48,7 +43,7 @@ export function acceptEdit(
 ): Edit | undefined {
   const labellings = rows.flatMap((row): Labelling[] => {
     const label = suggester.best(row)?.label;
-    return label === undefined || labelsAt(sheet, row)?.join() === label ? [] : [{ row, labels: [label], by: "model" }];
+    return label === undefined || sheet.labelsAt(row)?.join() === label ? [] : [{ row, labels: [label], by: "model" }];
   });
   return labellings.length > 0 ? labelRows(sheet, labellings, sourceColumn) : undefined;
 }
@@ -58,7 +53,7 @@ export async function acceptSure(document: TableDocument, suggester: Suggester):
   const { opened } = document;
   if (!opened) return;
   const isOpen = (sheet: Sheet, row: number): boolean =>
-    !sheet.edits.deleted.has(row) && labelsAt(sheet, row)?.length === 0;
+    !sheet.edits.deleted.has(row) && sheet.labelsAt(row)?.length === 0;
   const candidates = suggester.all().filter(({ row }) => isOpen(opened.sheet, row));
   if (candidates.length === 0) throw new Failure("No unlabelled row has a suggestion yet.");
   const sure = (text: string): typeof candidates | undefined => {
@@ -131,6 +126,18 @@ export async function renameLabel(document: TableDocument, label: string): Promi
   if (name && name !== label) await merge(document, [label], name);
 }
 
+function labelChoice({ name, rows }: LabelEntry): Choice<string> {
+  const label = (name === name.trim() ? visible(name) : JSON.stringify(name)).replaceAll("$(", "\\$(");
+  return { label, description: count(rows, "row"), choose: () => name };
+}
+
+export function pickLabel({ labels }: Sheet, title: string): Promise<string | undefined> {
+  return pick(title, labels.entries.map(labelChoice), (name) => ({
+    ...labelChoice({ name, rows: 0 }),
+    description: "a new label",
+  }));
+}
+
 /** Into one of `among`, or by default into any other label. */
 export async function mergeLabels(
   document: TableDocument,
@@ -141,11 +148,7 @@ export async function mergeLabels(
     document.opened?.sheet.labels.entries.filter(({ name }) =>
       among ? among.includes(name) : !labels.includes(name),
     ) ?? [];
-  const choices = (among ? entries.toSorted((a, b) => b.rows - a.rows) : entries).map(({ name, rows }) => ({
-    label: (name === name.trim() ? visible(name) : JSON.stringify(name)).replaceAll("$(", "\\$("),
-    description: count(rows, "row"),
-    choose: () => name,
-  }));
+  const choices = (among ? entries.toSorted((a, b) => b.rows - a.rows) : entries).map(labelChoice);
   const into = await pick(
     among ? "The spelling to keep" : `Merge ${quote(labels[0] ?? "").replaceAll("`", '"')} into`,
     choices,

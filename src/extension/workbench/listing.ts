@@ -4,17 +4,25 @@ import {
   EVERY_ROW,
   isEveryRow,
   listView,
+  rankingOf,
   selectRows,
   wholeView,
   type Query,
+  type Ranking,
   type View,
 } from "../../core/workbench/view";
+import type { Sheet } from "../../core/workbench/sheet";
 import type { Opened } from "./opened";
 
 /** The longest that a keystroke waits for a search. */
 const TURN_MS = 10;
 
 class Superseded extends Error {}
+
+export interface Model {
+  readonly best: (id: number) => RankedLabel | undefined;
+  readonly rank: (ranking: Ranking, sheet: Sheet) => Promise<readonly number[]>;
+}
 
 /** The rows that the user's search, filter and order show. */
 export class Listing {
@@ -42,7 +50,7 @@ export class Listing {
   }
 
   /** False where a later query has taken its place. If it fails, every row is shown. */
-  async run(query: Query, opened: Opened, best: (id: number) => RankedLabel | undefined): Promise<boolean> {
+  async run(query: Query, opened: Opened, { best, rank }: Model): Promise<boolean> {
     const serial = ++this.serial;
     [this.query, this.isBusy] = [query, true];
     let turnStart = Date.now();
@@ -52,8 +60,11 @@ export class Listing {
     };
     let ids: Uint32Array | undefined;
     try {
-      if (!isEveryRow(query))
-        ids = await opened.indexed.then(() => selectRows(query, { sheet: opened.sheet, best, pause }));
+      if (!isEveryRow(query)) {
+        await opened.indexed.then(pause);
+        const [{ sheet }, ranking] = [opened, rankingOf(query)];
+        ids = await selectRows(query, { sheet, best, pause, ranked: ranking && (await rank(ranking, sheet)) });
+      }
     } catch (error) {
       if (serial !== this.serial) return false;
       this.query = EVERY_ROW;

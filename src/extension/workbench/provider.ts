@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 import { Failure, messageOf } from "../../core/problems";
 import { isTableName } from "../../platform/tables/open";
 import { OPEN_WORKBENCH, WORKBENCH } from "../../protocol/workbench";
+import { activeFile } from "../audit/files";
+import type { AuditProblems } from "../audit/problems";
 import { attempt, command, uriOf, type Target } from "../commands";
 import { pickFile, TABLES } from "../pick";
 import type { TokensPanel } from "../tokens-panel";
@@ -11,11 +13,15 @@ import { TableEditor } from "./editor";
 
 const REOPEN_WAIT_MS = 5000;
 
+/** Opens a table in the workbench: the one that is given, or in sight, or else picked. */
+export type EditorFor = (target: Target) => Promise<TableEditor | undefined>;
+
 export function workbench(
   context: vscode.ExtensionContext,
   log: vscode.LogOutputChannel,
   tokens: TokensPanel,
-): vscode.Disposable[] {
+  problems: AuditProblems,
+): { disposables: vscode.Disposable[]; editorFor: EditorFor } {
   const edits = new vscode.EventEmitter<
     vscode.CustomDocumentEditEvent<TableDocument> | vscode.CustomDocumentContentChangeEvent<TableDocument>
   >();
@@ -53,7 +59,7 @@ export function workbench(
       return document;
     },
     resolveCustomEditor(document, panel) {
-      open.set(document, new TableEditor(context, log, tokens, document, panel));
+      open.set(document, new TableEditor(context, log, tokens, problems, document, panel));
       panel.onDidDispose(() => open.delete(document));
       document.announceRestored();
     },
@@ -62,7 +68,11 @@ export function workbench(
     revertCustomDocument: (document) => document.revert(),
     backupCustomDocument: (document, _, cancellation) => document.backup(cancellation),
   };
-  return [
+  async function editorFor(target: Target, viewColumn?: vscode.ViewColumn): ReturnType<EditorFor> {
+    const uri = await openWorkbench(target, viewColumn);
+    return [...open].find(([{ path }]) => path === uri?.fsPath)?.[1];
+  }
+  const disposables = [
     edits,
     vscode.workspace.onWillRenameFiles((event) => event.waitUntil(Promise.all(event.files.map(beforeRename)))),
     vscode.window.registerCustomEditorProvider(WORKBENCH, provider, {
@@ -71,26 +81,25 @@ export function workbench(
     command(
       OPEN_WORKBENCH,
       async (target: Target, row?: unknown) => {
-        await openWorkbench(target, typeof row === "number" ? vscode.ViewColumn.One : undefined);
-        for (const [{ path }, editor] of open)
-          if (typeof row === "number" && path === uriOf(target)?.fsPath) await editor.showRow(row);
+        const editor = await editorFor(target, typeof row === "number" ? vscode.ViewColumn.One : undefined);
+        if (typeof row === "number") await editor?.showRow(row);
       },
       { needsTrust: false },
     ),
   ];
+  return { disposables, editorFor };
 }
 
-async function openWorkbench(target: Target, viewColumn?: vscode.ViewColumn): Promise<void> {
-  // A file that is too large for the text editor has a tab, but no document.
-  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
-  const active = input instanceof vscode.TabInputText && isTableName(input.uri.path) ? input.uri : undefined;
-  const uri = uriOf(target) ?? active ?? (await pickFile("The table to label", TABLES));
-  if (!uri) return;
+async function openWorkbench(target: Target, viewColumn?: vscode.ViewColumn): Promise<vscode.Uri | undefined> {
+  const active = activeFile();
+  const uri = uriOf(target) ?? (active && isTableName(active.path) ? active : await pickFile("The table to label", TABLES));
+  if (!uri) return undefined;
   if (vscode.workspace.textDocuments.some((document) => document.isDirty && document.uri.toString() === uri.toString()))
     throw new Failure("Save the table first: the workbench reads it from the disk.");
   await vscode.commands.executeCommand("vscode.openWith", uri, WORKBENCH, { preview: false, viewColumn });
   // The text editor shares the file's undo stack, and would put a step on it after each save.
   await vscode.window.tabGroups.close(textTabs(uri), true);
+  return uri;
 }
 
 function textTabs(uri: vscode.Uri): vscode.Tab[] {

@@ -8,7 +8,8 @@ import type { Sheet, SheetRow } from "../../core/workbench/sheet";
 import type { Setting, ShownRow, WorkbenchNotice } from "../../protocol/workbench";
 import type { TableDocument } from "./document";
 import type { Opened } from "./opened";
-import { namesIn, type Suggestion } from "./suggester";
+import { namesIn } from "./sheet-job";
+import type { Suggestion } from "./suggester";
 
 const MOST_CHARACTERS = { text: 50_000, other: 5000 };
 const MOST_COLUMNS = 100;

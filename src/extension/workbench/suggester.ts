@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ClassifiedRow, RankedLabel } from "../../core/classify/prediction";
 import { messageOf } from "../../core/problems";
-import { count, megabytes, number, percent, quote } from "../../core/text/phrases";
+import { count, number, percent, quote } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
 import { Lesson, textOf } from "../../core/workbench/lesson";
 import type { Sheet } from "../../core/workbench/sheet";
@@ -9,9 +9,11 @@ import { DECLINED } from "../../platform/hub/model-files";
 import type { ClassifyJob, EngineChoice, JobEvent, Setup } from "../../protocol/inference";
 import type { Suggesting } from "../../protocol/workbench";
 import { usualChoices, withServer } from "../classify/classifier";
-import { InferenceProcess, type DownloadProgress } from "../inference-process";
+import { describeEvent, type DownloadProgress, type InferenceProcess } from "../inference-process";
+import { Accuracy } from "./accuracy";
 import type { TableDocument } from "./document";
 import type { Opened } from "./opened";
+import { descriptionsIn, namesIn } from "./sheet-job";
 
 const ROWS_IN_JOB = 500;
 const LABELS_SUGGESTED = 5;
@@ -21,7 +23,9 @@ const MOST_ROWS = 250_000;
 const MOST_RENEWED = 20_000;
 const IS_ON = "labelwright.workbench.suggests";
 
-export type Suggestion = { readonly top: readonly RankedLabel[] } | { readonly error: string };
+export type Suggestion = { readonly top: readonly RankedLabel[] } 
+  /** `below` is the best label, where the threshold turned it away. */
+  | { readonly error: string; readonly below?: RankedLabel };
 
 interface Task {
   readonly rows: readonly number[];
@@ -54,15 +58,15 @@ export class Suggester {
   private failure?: string;
   private doing?: string;
   private nextNumber = 1;
-  private readonly inference: InferenceProcess;
+  private readonly accuracy: Accuracy;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    log: vscode.LogOutputChannel,
+    private readonly inference: InferenceProcess,
     private readonly document: TableDocument,
     private readonly changed: () => void,
   ) {
-    this.inference = new InferenceProcess(context, log);
+    this.accuracy = new Accuracy(context.workspaceState, document.path);
     this.scope = context.workspaceState.get(IS_ON) ? "page" : "off";
   }
 
@@ -79,7 +83,8 @@ export class Suggester {
     const { model, notes = [], place, learns, examples = 0 } = this.setup ?? {};
     const about = [place, learns && `It has learnt from ${count(examples, "labelled row")}.`].filter(Boolean).join(" ");
     const message = this.failure ?? this.doing;
-    return { state, message, model, about, notes, rows: this.known.size, isForAll: this.scope === "all" };
+    const estimate = this.setup?.engine === "embed" && state !== "off" ? this.accuracy.shown : undefined;
+    return { state, message, model, about, notes, estimate, rows: this.known.size, isForAll: this.scope === "all" };
   }
 
   get lastSetup(): Setup | undefined {
@@ -154,7 +159,6 @@ export class Suggester {
   dispose(): void {
     this.scope = "off";
     this.job?.controller.abort();
-    if (!this.isWorking) this.inference.stop();
   }
 
   private async work(): Promise<void> {
@@ -165,7 +169,7 @@ export class Suggester {
     }
     if (!this.isWorking) return;
     [this.isWorking, this.doing, this.job] = [false, undefined, undefined];
-    if (this.scope === "off") this.inference.stop();
+    if (this.scope === "off") this.inference.stopWhenDone();
     this.changed();
   }
 
@@ -189,11 +193,24 @@ export class Suggester {
         grows: true,
         canWait: true,
       };
+    const sample = this.forEstimate(opened.sheet);
+    if (sample.length > 0) return { rows: sample, canWait: true };
     const unseen = this.scope === "all" ? this.nextUnknown(opened.sheet) : [];
     const renewed =
       this.known.size <= MOST_RENEWED ? [...this.known.keys()].filter((row) => opened.sheet.has(row)) : [];
     const rows = unseen.length > 0 ? unseen : this.stale(renewed).slice(0, ROWS_IN_JOB);
     return rows.length > 0 ? { rows, canWait: true } : undefined;
+  }
+
+  /** The rows that the estimate of accuracy still waits for. It is made once there are none. */
+  private forEstimate(sheet: Sheet): number[] {
+    const { setup, lesson, accuracy } = this;
+    if (setup?.engine !== "embed" || lesson?.sheet !== sheet) return [];
+    const sample = accuracy.rowsFor(this.version, setup.examples, lesson.own);
+    const waiting = this.stale(sample);
+    if (sample.length > 0 && waiting.length === 0)
+      accuracy.measure(sheet, setup.examples, setup.model, (row) => this.known.get(row));
+    return waiting;
   }
 
   private nextUnknown(sheet: Sheet): number[] {
@@ -230,14 +247,13 @@ export class Suggester {
       examples: taken.examples,
       areExamples: rows.map((row) => taken.rows.has(row)),
       unlabelled: taken.unlabelled,
-      descriptions: Object.fromEntries(sheet.labels.entries.map(({ name, description = "" }) => [name, description])),
+      descriptions: descriptionsIn(sheet),
       top: LABELS_SUGGESTED,
     };
 
     const notes: string[] = [];
     const onEvent = (event: JobEvent | DownloadProgress): void => {
-      if (event.type === "download-progress")
-        this.doing = `Downloading ${event.name}: ${megabytes(event.received)} of ${megabytes(event.bytes)}`;
+      this.doing = describeEvent(event)?.message ?? this.doing;
       if (event.type === "note") notes.push(event.message);
       if (event.type === "loading") {
         this.setup = { learns: event.engine === "embed", notes: [], ...this.setup, ...event };
@@ -278,11 +294,7 @@ function suggestionOf(result: ClassifiedRow): Suggestion {
   if ("error" in result) return { error: result.error };
   const { label, score, top } = result;
   if (label === null)
-    return { error: `None of these: ${quote(top[0]?.label ?? "")}, at ${percent(score, 1)}, is below the threshold.` };
+    return { error: `None of these: ${quote(top[0]?.label ?? "")}, at ${percent(score, 1)}, is below the threshold.`, below: top[0] };
   // Greedy decoding can end at a label that is not the likeliest.
   return { top: [{ label, score }, ...top.filter((other) => other.label !== label)] };
-}
-
-export function namesIn({ labels }: Sheet): string[] {
-  return labels.entries.map(({ name }) => name);
 }

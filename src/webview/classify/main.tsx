@@ -45,6 +45,14 @@ function ClassifyPage(props: Props): JSX.Element {
                 disabled={counts.done === 0}
                 onClick={() => ask({ type: "save" })}
               />
+              {state.setup?.table !== undefined && (
+                <IconButton
+                  icon="table"
+                  label="Save a copy of the table with the predictions"
+                  disabled={state.status.type !== "finished"}
+                  onClick={() => ask({ type: "save-copy" })}
+                />
+              )}
               <IconButton icon="refresh" label="Run again" onClick={() => ask({ type: "run" })} />
             </>
           )}

@@ -3,17 +3,18 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { shortModelName } from "../../core/models";
-import { count, number, percent, visible } from "../../core/text/phrases";
+import { count, head, number, percent, visible } from "../../core/text/phrases";
 import { FILTERS, SURE, type Query } from "../../core/workbench/view";
 import { ROWS_ON_PAGE, type Setting, type WorkbenchState } from "../../protocol/workbench";
-import { Icon, IconButton, Notice } from "../controls";
+import { Icon, IconButton } from "../controls";
 import type { Bench } from "./bench";
 import { focusRows } from "./cells";
 import { keepTextKeys } from "./keys";
 
 const SEARCH_DELAY_MS = 200;
 
-const FILTER_TITLES: Record<(typeof FILTERS)[number], string> = {
+const CHOICES = [...FILTERS, "useful", "groups"] as const;
+const FILTER_TITLES: Record<(typeof CHOICES)[number], string> = {
   all: "All rows",
   unlabelled: "Unlabelled",
   labelled: "Labelled",
@@ -21,6 +22,8 @@ const FILTER_TITLES: Record<(typeof FILTERS)[number], string> = {
   unsure: `Confidence below ${100 * SURE}%`,
   edited: "Edited",
   malformed: "Malformed",
+  useful: "Most useful to label",
+  groups: "Groups of similar rows",
 };
 
 export function Toolbar({ bench, query }: { bench: Bench; query: Query }): JSX.Element {
@@ -35,21 +38,25 @@ export function Toolbar({ bench, query }: { bench: Bench; query: Query }): JSX.E
         aria-label="Filter"
         value={typeof filter === "object" ? "label" : filter}
         onChange={({ currentTarget }) =>
-          change({ filter: FILTERS.find((name) => name === currentTarget.value) ?? filter })
+          change({ filter: CHOICES.find((name) => name === currentTarget.value) ?? filter })
         }
       >
-        {FILTERS.map((name) => (
+        {CHOICES.map((name) => (
           <option key={name} value={name}>
             {FILTER_TITLES[name]}
           </option>
         ))}
-        {typeof filter === "object" && <option value="label">{visible(filter.label)}</option>}
+        {typeof filter === "object" && <option value="label">{visible("like" in filter ? `Like ${head(filter.like, 40)}` : filter.label)}</option>}
       </select>
       {(filter !== "all" || query.sort) && (
         <IconButton icon="refresh" label="Filter and sort again" onClick={thenRows(() => change({}))} />
       )}
       <span class="spacer" />
       <Suggestions bench={bench} />
+      <button class="quiet link" title="Find wrong labels, duplicates and outliers" onClick={() => ask({ type: "review", request: { type: "open" } })}>
+        <Icon name="checklist" /> Audit
+      </button>
+      <IconButton icon="search-fuzzy" label="More rows like this one" disabled={!row} onClick={thenRows(() => row && ask({ type: "like", row: row.id }))} />
       <IconButton icon="add" label="Add a row" onClick={() => ask({ type: "add-row" })} />
       <IconButton
         icon="trash"
@@ -162,34 +169,6 @@ function Suggestions({ bench: { table, ask } }: { bench: Bench }): JSX.Element {
   );
 }
 
-export function SuggestionNotice({ bench: { table, ask }, query }: { bench: Bench; query: Query }): JSX.Element | null {
-  const { state, message = "", rows, isForAll, notes } = table.suggesting;
-  const button = (title: string, scope: "off" | "page" | "all"): JSX.Element => (
-    <button onClick={() => ask({ type: "suggest", scope })}>{title}</button>
-  );
-  if (state === "failed") {
-    return (
-      <Notice severity="warning" text={`There are no suggestions. ${message}`}>
-        {button("Try again", "page")}
-        <button onClick={() => ask({ type: "choose-model" })}>Change the model…</button>
-        {button("Switch them off", "off")}
-      </Notice>
-    );
-  }
-  const needsModel =
-    query.filter === "disagrees" || query.filter === "unsure" || (query.sort && query.sort.column === undefined);
-  if (!needsModel || state === "untrusted" || (rows >= table.counts.rows && state !== "off"))
-    return notes.length > 0 && state !== "off" ? <Notice severity="info" text={notes.join("\n")} /> : null;
-  return (
-    <Notice
-      severity="info"
-      text={`This goes by the rows that have suggestions: ${number(state === "off" ? 0 : rows)} of ${number(table.counts.rows)}.`}
-    >
-      {!isForAll && button("Suggest for all rows", "all")}
-    </Notice>
-  );
-}
-
 export function StatusLine({ bench, state }: { bench: Bench; state: WorkbenchState }): JSX.Element {
   const { table, pageStart, selectedCount, ask, move } = bench;
   const { counts, total, indexed, suggesting } = table;
@@ -226,6 +205,11 @@ export function StatusLine({ bench, state }: { bench: Bench; state: WorkbenchSta
         />
       </nav>
       <span class="spacer facts">{facts.filter(Boolean).join(" · ")}</span>
+      {suggesting.estimate && (
+        <span class="estimate" title={suggesting.estimate.text}>
+          {`Accuracy about ${Math.round(100 * suggesting.estimate.accuracy)}%${suggesting.estimate.isLevel ? ", no longer rising" : ""}`}
+        </span>
+      )}
       <span class="actions settings muted" role="group" aria-label="How the file is read">
         {suggests && (
           <button

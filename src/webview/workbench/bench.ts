@@ -5,6 +5,7 @@ import {
   ROWS_ON_PAGE,
   type LabelRequest,
   type Rows,
+  type ShownGroup,
   type ShownRow,
   type ShownTable,
   type WorkbenchRequest,
@@ -49,6 +50,8 @@ export interface Bench extends Own {
   readonly ask: (request: WorkbenchRequest) => void;
   readonly move: (to: number, selects?: boolean) => void;
   readonly toggleSelected: (id: number) => void;
+  /** Its unlabelled rows, or if there are none, all. */
+  readonly selectGroup: (group: ShownGroup) => void;
   /** Of the row at `position` if one is given; else of the selection, or else of the cursor's row. */
   readonly label: (choice: Partial<Choice>, toggles?: boolean, position?: number) => void;
   readonly accept: () => void;
@@ -168,6 +171,11 @@ export function useBench(state: WorkbenchState, table: ShownTable, ask: Bench["a
       const ids = new Set(marked);
       if (!ids.delete(id)) ids.add(id);
       set({ marked: ids });
+    },
+    selectGroup({ rows, unlabelled }) {
+      const marked = new Set(unlabelled.length > 0 ? unlabelled : rows);
+      const first = table.rows.findIndex(({ id }) => marked.has(id));
+      set({ marked, isInverted: false, ...(row && !rows.includes(row.id) && first >= 0 && { cursor: table.first + first }) });
     },
     accept() {
       const best = row && "cells" in row ? row.suggestions?.[0] : undefined;

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { number, visible } from "../../core/text/phrases";
+import { count, number, visible } from "../../core/text/phrases";
 import type { Query } from "../../core/workbench/view";
-import type { ShownRow } from "../../protocol/workbench";
+import type { ShownGroup, ShownRow } from "../../protocol/workbench";
 import { Icon } from "../controls";
 import { LABELS, type Bench } from "./bench";
 import { CellText, Choices, Labels, Malformed } from "./cells";
@@ -16,6 +16,7 @@ export function Grid({ bench, query }: { bench: Bench; query: Query }): JSX.Elem
   const [textColumn = "", ...others] = table.columns;
   const suggests = ["working", "idle"].includes(table.suggesting.state);
   const hasChoices = suggests || (table.labels.length > 0 && table.labels.length <= 9);
+  const groupOf = new Map<number | undefined, ShownGroup>(table.groups.flatMap((own) => own.rows.map((id) => [id, own] as const)));
   useLayoutEffect(() => {
     document.getElementById(cellId(cursor, column))?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [cursor, column, bench.row?.id]);
@@ -60,11 +61,30 @@ export function Grid({ bench, query }: { bench: Bench; query: Query }): JSX.Elem
         </tr>
       </thead>
       <tbody role="rowgroup">
-        {pageRows.map((row, index) => (
-          <GridRow key={row.id} bench={bench} row={row} position={pageStart + index} hasChoices={hasChoices} />
-        ))}
+        {pageRows.flatMap((row, index) => {
+          const group = groupOf.get(row.id);
+          const isFirst = group && group !== groupOf.get(pageRows[index - 1]?.id);
+          return [
+            ...(isFirst ? [<GroupRow key={`above ${row.id}`} bench={bench} group={group} />] : []),
+            <GridRow key={row.id} bench={bench} row={row} position={pageStart + index} hasChoices={hasChoices} />,
+          ];
+        })}
       </tbody>
     </table>
+  );
+}
+
+function GroupRow({ bench, group }: { bench: Bench; group: ShownGroup }): JSX.Element {
+  const { name, rows, unlabelled } = group;
+  return (
+    <tr class="group" role="presentation">
+      <th colSpan={bench.table.columns.length + 3}>
+        <bdi>{visible(name)}</bdi>
+        <button class="quiet link" tabIndex={-1} onClick={() => bench.selectGroup(group)}>
+          Select {count(unlabelled.length || rows.length, "row")}
+        </button>
+      </th>
+    </tr>
   );
 }
 

@@ -15,6 +15,8 @@ const KEYS = [
   ["Insert or +, and Delete", "Add a row, and delete rows"],
   ["/", "Search the rows"],
   [":", "Go to a row"],
+  ["~", "Show more rows like this one"],
+  ["*", "Among groups, select this row's"],
   [".", "Switch between the grid and one row at a time"],
   ["Ctrl+Z, Ctrl+S", "Undo and save, as anywhere else"],
   ["?", "Show or hide these keys"],
@@ -36,7 +38,7 @@ export function actionFor(event: KeyboardEvent, bench: Bench): (() => void) | un
       : undefined;
 
   // On some keyboards a digit itself needs Shift, and on others Shift makes `/` or `:` of one.
-  const isCommand = ["/", ":", ".", "?", "+"].includes(key);
+  const isCommand = ["/", ":", ".", "?", "+", "~"].includes(key) || (key === "*" && table.groups.length > 0);
   const digit = /^[1-9]$/.test(key) ? key : isCommand ? undefined : /^Digit([1-9])$/.exec(code)?.[1];
   if (digit) {
     const choice = row && bench.choicesOf(row)[Number(digit) - 1];
@@ -50,6 +52,7 @@ export function actionFor(event: KeyboardEvent, bench: Bench): (() => void) | un
   const order = [0, LABELS, ...table.columns.slice(1).map((_, index) => index + 1)];
   const sideways = (step: number) => () => set({ column: order[order.indexOf(column) + step] ?? column });
   const best = row && "cells" in row ? row.suggestions?.[0] : undefined;
+  const group = row && table.groups.find(({ rows }) => rows.includes(row.id));
   const actions: Record<string, () => void> = {
     ArrowDown: () => move(cursor + 1, shiftKey),
     ArrowUp: () => move(cursor - 1, shiftKey),
@@ -70,6 +73,8 @@ export function actionFor(event: KeyboardEvent, bench: Bench): (() => void) | un
     "/": () => document.querySelector<HTMLInputElement>("#search")?.select(),
     ":": () => ask({ type: "go-to-row" }),
     ".": () => set({ isFocused: !bench.isFocused }),
+    "~": () => row && ask({ type: "like", row: row.id }),
+    ...(group && { "*": () => bench.selectGroup(group) }),
     "?": () => set({ showsKeys: !bench.showsKeys }),
     // An input method needs a text box to compose in.
     Process: () => set({ typed: "" }),

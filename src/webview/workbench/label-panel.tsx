@@ -37,7 +37,7 @@ export function LabelPanel({ bench: { table, ask }, query }: { bench: Bench; que
   const labels = typed ? matching(table.labels, typed) : table.labels;
   const stop = labels.find(({ name }) => name === current) ?? labels[0];
   const most = Math.max(1, ...table.labels.map(({ rows }) => rows));
-  const filtered = typeof query.filter === "object" ? query.filter.label : undefined;
+  const filtered = typeof query.filter === "object" && "label" in query.filter ? query.filter.label : undefined;
   return (
     <aside class="panel" aria-label="Labels">
       <div class="bar">

@@ -4,14 +4,16 @@ import { EVERY_ROW, isEveryRow } from "../../core/workbench/view";
 import type { Asked, ShownTable, WorkbenchState } from "../../protocol/workbench";
 import { Notice } from "../controls";
 import { startPage, type PageProps } from "../host";
-import { StatusLine, SuggestionNotice, Toolbar } from "./bars";
+import { StatusLine, Toolbar } from "./bars";
 import { useBench } from "./bench";
 import { focusRows } from "./cells";
 import { Focus } from "./focus";
 import { cellId, Grid } from "./grid";
 import { actionFor, KeyList } from "./keys";
 import { LabelPanel } from "./label-panel";
+import { RankingNotice, SuggestionNotice } from "./notices";
 import { Picker } from "./picker";
+import { ReviewPage } from "./review";
 import "./workbench.css";
 
 type Props = PageProps<WorkbenchState, Asked>;
@@ -65,6 +67,8 @@ function TablePage({ state, table, ask }: Props & { table: ShownTable }): JSX.El
     return () => window.removeEventListener("focus", onFocus);
   }, []);
 
+  useEffect(() => void (document.hasFocus() && focusRows()), [state.review === undefined]);
+
   function onKeyDown(event: KeyboardEvent): void {
     const action = event.target === event.currentTarget ? actionFor(event, bench) : undefined;
     if (!action) return;
@@ -74,12 +78,19 @@ function TablePage({ state, table, ask }: Props & { table: ShownTable }): JSX.El
     if (state.busy === undefined || event.key === "/") action();
   }
 
+  if (state.review)
+    return (
+      <ReviewPage review={state.review} ask={(request) => ask({ type: "review", request })}>
+        <Notices state={state} ask={ask} />
+      </ReviewPage>
+    );
   return (
     <div class="workbench" onClick={returnToRows}>
       <Toolbar bench={bench} query={query} />
       <div class="notices">
         <Notices state={state} ask={ask} />
         <SuggestionNotice bench={bench} query={query} />
+        <RankingNotice bench={bench} state={state} />
       </div>
       <div class="middle">
         <div

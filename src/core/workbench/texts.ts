@@ -1,0 +1,45 @@
+// A sheet's texts and labels as they are now, for a job that is to see unsaved edits too.
+
+import { MOST_HELD } from "../dataset";
+import { Failure } from "../problems";
+import { detached } from "../text/lines";
+import { count, number } from "../text/phrases";
+import { shownText } from "./operations";
+import type { Sheet, SheetRow } from "./sheet";
+
+/** One entry in each for every row that can be read. */
+export interface SheetTexts {
+  readonly ids: number[];
+  readonly texts: string[];
+  readonly labels: string[][];
+}
+
+/** The table must be indexed to its end. */
+export async function sheetTexts(
+  sheet: Sheet,
+  signal: AbortSignal,
+  isWanted: (id: number) => boolean = () => true,
+): Promise<SheetTexts> {
+  const tooLarge = new Failure(
+    `Rows are compared in a table of up to ${count(MOST_HELD.rows, "row")} and ${number(MOST_HELD.characters)} characters of text, and this one is larger.`,
+  );
+  if (sheet.rowCount > MOST_HELD.rows) throw tooLarge;
+  const found: SheetTexts = { ids: [], texts: [], labels: [] };
+  let characters = 0;
+  function add({ id, content }: SheetRow): void {
+    if (!("cells" in content) || !sheet.has(id) || !isWanted(id)) return;
+    const text = detached(shownText(content.cells.get(sheet.settings.textColumn)));
+    if ((characters += text.length) > MOST_HELD.characters) throw tooLarge;
+    found.ids.push(id);
+    found.texts.push(text);
+    found.labels.push(sheet.labels.read(content.cells.get(sheet.labelColumn)));
+  }
+  const { base } = sheet;
+  for (const block of base.blocks) {
+    signal.throwIfAborted();
+    for (const row of await base.rowsIn(block, await base.source.read(block.start, block.end)))
+      add(sheet.edited(row.id, row));
+  }
+  for (const id of sheet.addedIds()) add(sheet.edited(id, undefined));
+  return found;
+}

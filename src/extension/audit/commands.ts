@@ -1,0 +1,35 @@
+import * as vscode from "vscode";
+import { command, type Target } from "../commands";
+import type { EditorFor } from "../workbench/provider";
+import { datasetFor, isTagFile, pickOtherFile } from "./files";
+import type { AuditProblems } from "./problems";
+
+export function auditCommands(problems: AuditProblems, editorFor: EditorFor): vscode.Disposable[] {
+  /** A file that is in sight as text gets problems. Any other table gets the workbench's review queue. */
+  async function audit(target: Target, seeksLeaks: boolean): Promise<void> {
+    const uri = await datasetFor(target, "audit");
+    const against = uri && seeksLeaks ? await pickOtherFile(uri) : undefined;
+    if (!uri || (seeksLeaks && against === undefined)) return;
+    const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+    const isText = input instanceof vscode.TabInputText && input.uri.toString() === uri.toString();
+    if (isText || isTagFile(uri)) await problems.audit(uri, against);
+    else await (await editorFor(uri))?.review.start(against);
+  }
+
+  async function findSimilar(target: Target): Promise<void> {
+    const { document, selection } = vscode.window.activeTextEditor ?? {};
+    const like = await vscode.window.showInputBox({
+      prompt: "A text like the rows that you want",
+      value: selection && document?.getText(selection),
+    });
+    if (like?.trim()) await (await editorFor(target))?.explore({ like });
+  }
+
+  return [
+    command("labelwright.audit", (target: Target) => audit(target, false)),
+    command("labelwright.findLeaks", (target: Target) => audit(target, true)),
+    command("labelwright.labelUsefulRows", async (target: Target) => (await editorFor(target))?.explore("useful")),
+    command("labelwright.groupRows", async (target: Target) => (await editorFor(target))?.explore("groups")),
+    command("labelwright.findSimilarRows", findSimilar),
+  ];
+}

@@ -1,0 +1,62 @@
+// The review queue's part of what passes between the extension host and the workbench's page.
+
+import type { FindingKind } from "../core/audit/finding";
+import type { RankedLabel } from "../core/classify/prediction";
+import type { Outcome } from "../core/workbench/review";
+
+export interface ShownEvidence {
+  /** Such as "Row 7". */
+  readonly place: string;
+  readonly text: string;
+  readonly labels: readonly string[];
+  readonly similarity?: number;
+  readonly isDeleted: boolean;
+}
+
+export interface ShownFinding {
+  /** Its place among all the findings, whichever kind is listed. */
+  readonly index: number;
+  readonly kind: FindingKind;
+  readonly outcome: Outcome;
+  readonly message: string;
+  /** With the labels that it has now. */
+  readonly row: ShownEvidence;
+  /** Those that were in question. */
+  readonly labels: readonly string[];
+  readonly suggested: readonly string[];
+  readonly top: readonly RankedLabel[];
+  readonly nearest: readonly ShownEvidence[];
+}
+
+export interface ShownReview {
+  /** Changes with each audit, and with it what a finding's index means. */
+  readonly run: number;
+  readonly state: "working" | "ready" | "failed";
+  /** What it is doing, or why it failed. */
+  readonly message?: string;
+  /** The share of that which is done. */
+  readonly progress?: number;
+  readonly notes: readonly string[];
+  /** The name of the file that leaks were sought in. */
+  readonly against?: string;
+  readonly counts: readonly { readonly kind: FindingKind; readonly open: number; readonly all: number }[];
+  /** The only one that is listed. */
+  readonly kind?: FindingKind;
+  /** How many are listed. `findings` are those from `first` on: the page, and one on either side. */
+  readonly total: number;
+  readonly first: number;
+  readonly findings: readonly ShownFinding[];
+  /** Where to put the cursor, once for each `serial`. */
+  readonly jump: { readonly serial: number; readonly position: number };
+}
+
+export type Verdict =
+  | { readonly type: "fix" | "keep" | "reopen" | "delete" | "show" }
+  /** Without one, the user is asked. */
+  | { readonly type: "relabel"; readonly label?: string };
+
+export type ReviewRequest =
+  | { readonly type: "open" | "close" | "again" | "against" }
+  | { readonly type: "list"; readonly kind?: FindingKind }
+  | { readonly type: "page"; readonly page: number }
+  | { readonly type: "settle"; readonly run: number; readonly index: number; readonly verdict: Verdict };

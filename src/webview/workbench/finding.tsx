@@ -1,0 +1,147 @@
+// One finding of the review queue, with its evidence and what can be done about it.
+
+import type { JSX } from "preact";
+import { isAboutLabel, type FindingKind } from "../../core/audit/finding";
+import { visible } from "../../core/text/phrases";
+import { REMEDIES, type Outcome } from "../../core/workbench/review";
+import type { ShownEvidence, ShownFinding, Verdict } from "../../protocol/review";
+import { Icon, Message } from "../controls";
+import { LabelName, wholePercent } from "./cells";
+
+export const KIND_LOOKS: Record<FindingKind, { title: string; icon: string }> = {
+  label: { title: "Doubtful label", icon: "tag" },
+  conflict: { title: "Conflict", icon: "git-compare" },
+  duplicate: { title: "Duplicate", icon: "copy" },
+  leak: { title: "Leak", icon: "export" },
+  empty: { title: "Empty text", icon: "circle-slash" },
+  outlier: { title: "Outlier", icon: "question" },
+  alike: { title: "Spelt alike", icon: "case-sensitive" },
+  rare: { title: "Rare label", icon: "graph-left" },
+  confused: { title: "Confused labels", icon: "arrow-swap" },
+  malformed: { title: "Malformed", icon: "error" },
+};
+
+export const OUTCOME_LOOKS: Record<Exclude<Outcome, "open">, { title: string; icon: string }> = {
+  kept: { title: "Kept", icon: "pinned" },
+  fixed: { title: "Fixed", icon: "check" },
+  deleted: { title: "Deleted", icon: "trash" },
+  settled: { title: "Settled at the other row", icon: "check" },
+};
+
+export interface Action {
+  /** As `KeyboardEvent.key` has it, with a letter in upper case. */
+  readonly key: string;
+  readonly title: string;
+  readonly verdict: Verdict;
+}
+
+export function actionsOf({ kind, outcome, suggested }: ShownFinding): Action[] {
+  const name = visible(suggested.join(", "));
+  const titles = { relabel: `Change to ${name}`, merge: `Merge into ${name}`, delete: "Delete the row", show: undefined };
+  const remedy = titles[REMEDIES[kind]];
+  const hasRow = !isAboutLabel(kind) && outcome !== "deleted";
+  const actions: (Action | false)[] = [
+    outcome === "open" && remedy !== undefined && { key: "Enter", title: remedy, verdict: { type: "fix" } },
+    outcome === "open" && { key: "K", title: "Keep as it is", verdict: { type: "keep" } },
+    outcome === "kept" && { key: "K", title: "Report it again", verdict: { type: "reopen" } },
+    hasRow && outcome !== "settled" && { key: "Delete", title: "Delete the row", verdict: { type: "delete" } },
+    hasRow && { key: "L", title: "Another label…", verdict: { type: "relabel" } },
+    outcome !== "deleted" && { key: "T", title: "Show in the table", verdict: { type: "show" } },
+  ];
+  return actions.filter((action) => action !== false);
+}
+
+/** What the digits stand for. */
+export function otherLabels({ top, labels, outcome }: ShownFinding): ShownFinding["top"] {
+  return outcome === "deleted" ? [] : top.filter(({ label }) => !labels.includes(label));
+}
+
+function Chips({ labels }: { labels: readonly string[] }): JSX.Element {
+  return (
+    <span class="chips">
+      {labels.map((name) => (
+        <span key={name} class="chip given">
+          <LabelName name={name} />
+        </span>
+      ))}
+    </span>
+  );
+}
+
+function Evidence({ place, text, labels, similarity, isDeleted }: ShownEvidence): JSX.Element {
+  return (
+    <li class={isDeleted ? "gone" : undefined}>
+      <div class="text" dir="auto">
+        {text}
+      </div>
+      <div class="bar muted">
+        <Chips labels={labels} />
+        {place}
+        {similarity !== undefined && ` · ${similarity === 1 ? "identical" : `${wholePercent(similarity)} alike`}`}
+      </div>
+    </li>
+  );
+}
+
+export function FindingCard({ finding, settle }: { finding: ShownFinding; settle: (verdict: Verdict) => void }): JSX.Element {
+  const { kind, outcome, row, labels, suggested, message, nearest } = finding;
+  const isOfLabel = isAboutLabel(kind);
+  const actions = actionsOf(finding).filter(({ title }, at, all) => all.findIndex((own) => own.title === title) === at);
+  return (
+    <article class="finding" aria-live="polite" aria-label={KIND_LOOKS[kind].title}>
+      <div class="bar muted">
+        <Icon name={KIND_LOOKS[kind].icon} />
+        <span class="spacer">{`${KIND_LOOKS[kind].title}${isOfLabel ? "" : ` · ${row.place}`}`}</span>
+        {outcome !== "open" && (
+          <span class="outcome">
+            <Icon name={OUTCOME_LOOKS[outcome].icon} /> {OUTCOME_LOOKS[outcome].title}
+          </span>
+        )}
+      </div>
+      {!isOfLabel && (
+        <div class={`lead text${row.isDeleted ? " gone" : ""}${row.text ? "" : " muted"}`} dir="auto">
+          {row.text || "No text"}
+        </div>
+      )}
+      <div class={isOfLabel ? "lead" : undefined}>
+        <Chips labels={isOfLabel ? [...labels, ...suggested] : row.labels} />
+      </div>
+      <p>
+        <Message text={message} />
+      </p>
+      <div class="actions">
+        {actions.map(({ key, title, verdict }) => (
+          <button key={key} class={key === "Enter" ? undefined : "quiet"} tabIndex={-1} onClick={() => settle(verdict)}>
+            <kbd>{key}</kbd>
+            <bdi class="name">{title}</bdi>
+          </button>
+        ))}
+      </div>
+      <div class="chips">
+        {otherLabels(finding).map(({ label, score }, at) => (
+          <button
+            key={label}
+            class="chip choice"
+            tabIndex={-1}
+            style={{ "--share": `${100 * score}%` }}
+            onClick={() => settle({ type: "relabel", label })}
+          >
+            <kbd>{at + 1}</kbd>
+            <LabelName name={label} />
+            <span class="score">{wholePercent(score)}</span>
+          </button>
+        ))}
+      </div>
+      {nearest.length > 0 && (
+        <section class="evidence">
+          <h2>{isOfLabel ? "For example" : kind === "label" || kind === "outlier" ? "Nearest rows" : "The other row"}</h2>
+          <ul>
+            {nearest.map((evidence, at) => (
+              <Evidence key={at} {...evidence} />
+            ))}
+          </ul>
+        </section>
+      )}
+    </article>
+  );
+}

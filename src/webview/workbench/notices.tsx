@@ -1,0 +1,59 @@
+// What the page says above the rows about the model's part in them.
+
+import type { JSX } from "preact";
+import { number, quote } from "../../core/text/phrases";
+import { EVERY_ROW, rankingOf, type Query } from "../../core/workbench/view";
+import type { WorkbenchState } from "../../protocol/workbench";
+import { Notice } from "../controls";
+import type { Bench } from "./bench";
+
+export function SuggestionNotice({ bench: { table, ask }, query }: { bench: Bench; query: Query }): JSX.Element | null {
+  const { state, message = "", rows, isForAll, notes } = table.suggesting;
+  const button = (title: string, scope: "off" | "page" | "all"): JSX.Element => (
+    <button onClick={() => ask({ type: "suggest", scope })}>{title}</button>
+  );
+  if (state === "failed") {
+    return (
+      <Notice severity="warning" text={`There are no suggestions. ${message}`}>
+        {button("Try again", "page")}
+        <button onClick={() => ask({ type: "choose-model" })}>Change the model…</button>
+        {button("Switch them off", "off")}
+      </Notice>
+    );
+  }
+  const needsModel =
+    query.filter === "disagrees" || query.filter === "unsure" || (query.sort && query.sort.column === undefined);
+  if (!needsModel || state === "untrusted" || (rows >= table.counts.rows && state !== "off"))
+    return notes.length > 0 && state !== "off" ? <Notice severity="info" text={notes.join("\n")} /> : null;
+  return (
+    <Notice
+      severity="info"
+      text={`This goes by the rows that have suggestions: ${number(state === "off" ? 0 : rows)} of ${number(table.counts.rows)}.`}
+    >
+      {!isForAll && button("Suggest for all rows", "all")}
+    </Notice>
+  );
+}
+
+export function RankingNotice({ bench: { table, ask }, state }: { bench: Bench; state: WorkbenchState }): JSX.Element | null {
+  const ranking = rankingOf(state.query);
+  if (!ranking) return null;
+  const { suggesting, rankingNotes } = table;
+  const texts = {
+    useful: suggesting.estimate?.text ?? "These rows teach the model most. When they are labelled, the next are chosen.",
+    groups: "Select a group with `*`, leave out its strays with Space, and type a label.",
+  };
+  const text = typeof ranking === "object" ? `The rows that are most like ${quote(ranking.like)}.` : texts[ranking];
+  const isIdle = state.busy === undefined;
+  return (
+    <Notice severity="info" text={state.busy ?? [text, ...rankingNotes].join(" ")}>
+      {isIdle && ranking === "useful" && <button onClick={() => ask({ type: "more-useful" })}>More rows</button>}
+      {isIdle && ranking === "useful" && suggesting.state === "off" && (
+        <button onClick={() => ask({ type: "suggest", scope: "page" })}>Suggest, and estimate the accuracy</button>
+      )}
+      <button class="quiet link" onClick={() => ask({ type: "query", query: EVERY_ROW })}>
+        {isIdle ? "Show all rows" : "Cancel"}
+      </button>
+    </Notice>
+  );
+}
