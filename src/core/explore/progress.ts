@@ -1,6 +1,6 @@
 // How good the suggestions are so far, and whether more labels still make them better.
 
-import { count, percent } from "../text/phrases";
+import { count, number, percent } from "../text/phrases";
 
 /** With fewer, leaving one out says little. */
 export const LEAST_EXAMPLES = 20;
@@ -30,13 +30,13 @@ export function describeProgress(history: readonly Estimate[]): { text: string; 
   const { labels = 0, accuracy = 0, of } = history.at(-1) ?? {};
   const figure =
     of === "unlabelled"
-      ? `About ${percent(accuracy, 1)} of the unlabelled rows would get the right label`
+      ? `About ${percent(accuracy, 1)} of the unlabelled rows would get their label, provided that it is in the set`
       : `${percent(accuracy, 1)} of the labelled rows get their own label when it is hidden`;
-  const now = `${figure}, by cross-validation on ${count(labels, "label")}.`;
+  const now = `${figure} (cross-validated on ${count(labels, "labelled row")}).`;
   const before = history.findLast((own) => own.labels <= labels - Math.max(LEVEL.labels, LEVEL.share * labels));
   if (!before) return { text: now, isLevel: false };
   const gain = accuracy - before.accuracy;
   const isLevel = gain < LEVEL.gain;
-  const change = `The last ${count(labels - before.labels, "label")} ${gain < 0 ? "lost" : "gained"} ${(100 * Math.abs(gain)).toFixed(1)} points`;
+  const change = `The last ${number(labels - before.labels)} ${gain < 0 ? "lost" : "gained"} ${(100 * Math.abs(gain)).toFixed(1)} points`;
   return { text: `${now} ${change}${isLevel ? ", so more are unlikely to help much" : ""}.`, isLevel };
 }

@@ -42,11 +42,11 @@ export function actionsOf({ kind, outcome, suggested }: ShownFinding): Action[] 
   const hasRow = !isAboutLabel(kind) && outcome !== "deleted";
   const actions: (Action | false)[] = [
     outcome === "open" && remedy !== undefined && { key: "Enter", title: remedy, verdict: { type: "fix" } },
-    outcome === "open" && { key: "K", title: "Keep as it is", verdict: { type: "keep" } },
+    outcome === "open" && { key: "K", title: "Keep", verdict: { type: "keep" } },
     outcome === "kept" && { key: "K", title: "Report it again", verdict: { type: "reopen" } },
     hasRow && outcome !== "settled" && { key: "Delete", title: "Delete the row", verdict: { type: "delete" } },
     hasRow && { key: "L", title: "Another label…", verdict: { type: "relabel" } },
-    outcome !== "deleted" && { key: "T", title: "Show in the table", verdict: { type: "show" } },
+    outcome !== "deleted" && { key: "T", title: "Show in table", verdict: { type: "show" } },
   ];
   return actions.filter((action) => action !== false);
 }

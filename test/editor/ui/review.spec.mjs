@@ -59,7 +59,9 @@ test("the review queue fixes, keeps and deletes by key, and the file and the kep
   await webview.getByRole("button", { name: "Show this row in the text editor" }).click();
   await expect(page.locator(".squiggly-warning").first()).toBeVisible();
   await editor.command("View: Toggle Problems");
+  await page.getByPlaceholder(/^Filter \(e\.g\./).fill("held-out");
   await expect(page.locator(".markers-panel")).toContainText("row 1 of held-out.csv");
+  await page.getByPlaceholder(/^Filter \(e\.g\./).fill("");
   await editor.screenshot("audit-problems");
   await editor.command("View: Toggle Problems");
 });
