@@ -8,7 +8,6 @@ import { anyOtherLabel, bytesOf, cachedEmbeddings, intentRows, precisionOf } fro
 import { randomNumbers, readJsonLines, withSwaps, writeRows } from "./intents.mjs";
 import { labelwright, scratch, timeProcess } from "./measure.mjs";
 
-const SEEDS = [1, 2, 3];
 const SIMILAR_LABELS = 3;
 const baselines = [process.env.PYTHON ?? "python3", join(import.meta.dirname, "label-baselines.py")];
 
@@ -41,12 +40,12 @@ for (const name of ["banking77/test.csv", "clinc150/test.jsonl"]) {
     writeFileSync(scratch(folder), bytesOf(rows.map(({ text }) => of(text))));
     return scratch(folder);
   });
-  for (const [swaps, choicesFor] of [
-    ["any", anyOtherLabel(rows)],
-    ["a similar", similarLabels(rows, encoders[0].of)],
+  for (const [swaps, seeds, choicesFor] of [
+    ["any", 10, anyOtherLabel(rows)],
+    ["a similar", 3, similarLabels(rows, encoders[0].of)],
   ]) {
-    const runs = SEEDS.map((seed) => {
-      const { noisy, swapped } = withSwaps(rows, randomNumbers(seed), choicesFor);
+    const runs = Array.from({ length: seeds }, (_, at) => {
+      const { noisy, swapped } = withSwaps(rows, randomNumbers(at + 1), choicesFor);
       const table = writeRows("noisy.jsonl", noisy);
       timeProcess([...labelwright, "audit", table], "found");
       timeProcess([...baselines, table, ...embeddings], "baselines");

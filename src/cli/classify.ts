@@ -33,7 +33,7 @@ async function writeCopy(job: ClassifyJob, path: string, replaces = false): Prom
     const exitCode = await runJob(job, {
       prints: false,
       async begin({ table = STANDARD_INPUT, examplesFile, predictionColumn }) {
-        const writing = { replaces, inputs: [job.file, examplesFile], signal };
+        const writing = { replaces, inputs: [job.file, examplesFile, job.overrides.labels?.toString()], signal };
         copy = await PredictedCopy.open(table, path, writing, predictionColumn);
       },
       take: (rows) => copy?.add(rows),

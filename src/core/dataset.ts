@@ -33,5 +33,5 @@ export function labelsKey({ labels }: Pick<TextRow, "labels">): string {
   return labels.toSorted().join("\n");
 }
 
-/** Awaited between steps of long work. It may throw, to stop it. */
+/** Awaited between steps of long work, however small. It may throw, to stop it. */
 export type Pause = (done: number, total: number) => void | Promise<void>;

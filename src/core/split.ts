@@ -4,9 +4,7 @@ import { labelsKey, type Pause, type TextRow } from "./dataset";
 import { groupBy } from "./group";
 import { highest } from "./learner/matrix";
 import { hashOf, seededRandom } from "./random";
-import { LikenessIndex, plainText, Spelling } from "./text/likeness";
-
-const TEXTS_IN_STEP = 2048;
+import { CROWDED, LikenessIndex, plainText, Spelling } from "./text/likeness";
 
 export interface Splitting {
   /** They add up to 1. */
@@ -15,6 +13,7 @@ export interface Splitting {
   /** Rows for which it gives the same text stay together too. */
   readonly groupOf?: (row: TextRow) => string | undefined;
   readonly pause?: Pause;
+  readonly notify?: (message: string) => void;
 }
 
 export interface Split {
@@ -44,9 +43,10 @@ export async function split(rows: readonly TextRow[], splitting: Splitting): Pro
   const strata = [...groupBy(bundles, ({ label }) => label)].sort(([a], [b]) => drawOf(a) - drawOf(b));
   // Where most rows have a label of their own, the other parts would get nothing.
   const areClasses = bundles.length >= 4 * strata.length;
+  const usual = Int32Array.from(bundles, ({ own }) => own.length).sort()[bundles.length >> 1] ?? 1;
   for (const [, stratum] of strata) {
     // What a label could not divide evenly is made up by the next, but no label pays for another's large bundle.
-    owed = owed.map((rest) => Math.max(-1, Math.min(1, rest)));
+    owed = owed.map((rest) => Math.max(-usual, Math.min(usual, rest)));
     stratum.sort((a, b) => b.own.length - a.own.length || a.draw - b.draw);
     for (const [rank, { own }] of stratum.entries()) {
       owed = owed.map((rest, part) => rest + own.length * (shares[part] ?? 0));
@@ -62,7 +62,7 @@ export async function split(rows: readonly TextRow[], splitting: Splitting): Pro
 }
 
 /** The sets of rows that are joined by a chain of near duplicates or groups. */
-async function bundlesOf(all: readonly TextRow[], { groupOf, pause }: Splitting): Promise<TextRow[][]> {
+async function bundlesOf(all: readonly TextRow[], { groupOf, pause, notify }: Splitting): Promise<TextRow[][]> {
   const rows = all.filter(({ error }) => !error);
   const parents = Int32Array.from(rows.keys());
   function rootOf(place: number): number {
@@ -82,11 +82,12 @@ async function bundlesOf(all: readonly TextRow[], { groupOf, pause }: Splitting)
   const firsts = joinBy(({ text }) => plainText(text));
   const index = new LikenessIndex(firsts.length);
   for (const [done, place] of firsts.entries()) {
-    if (done % TEXTS_IN_STEP === 0) await pause?.(done, firsts.length);
+    await pause?.(done, firsts.length);
     const spelling = new Spelling(rows[place]?.text ?? "");
     const isApart = (other: number): boolean => rootOf(firsts[other] ?? 0) !== rootOf(place);
     for (const match of index.matches(spelling, isApart)) join(place, firsts[match.place] ?? 0);
     index.add(spelling);
   }
+  if (index.isCrowded) notify?.(CROWDED);
   return [...groupBy(rows.keys(), rootOf).values()].map((places) => places.flatMap((place) => rows[place] ?? []));
 }

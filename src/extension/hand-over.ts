@@ -5,7 +5,7 @@ import { basename, extname } from "node:path";
 import * as vscode from "vscode";
 import { Failure } from "../core/problems";
 import { count } from "../core/text/phrases";
-import { kindOfPath } from "../platform/files";
+import { kindOfPath, readText } from "../platform/files";
 import { LANGUAGES } from "../protocol/server";
 import { datasetFor } from "./audit/files";
 import { command, forNotification, savedPath, uriOf, type Target } from "./commands";
@@ -23,9 +23,21 @@ interface Ran {
 
 const stemOf = (path: string): string => path.slice(0, path.length - extname(path).length);
 
+/** Of the open files, those that a template names. */
+function requireSavedData(template: string): void {
+  for (const { input } of vscode.window.tabGroups.all.flatMap((group) => group.tabs)) {
+    const uri = input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+    if (uri?.scheme === "file" && template.includes(basename(uri.path))) savedPath(uri);
+  }
+}
+
 export function handOverCommands(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): vscode.Disposable[] {
   function run(title: string, flags: readonly string[]): Thenable<Ran> {
-    const options = { location: vscode.ProgressLocation.Notification, title: forNotification(title), cancellable: true };
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: forNotification(title),
+      cancellable: true,
+    };
     return vscode.window.withProgress(options, (_, cancellation) => {
       const command = [context.asAbsolutePath("dist/cli.js"), ...flags];
       const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
@@ -65,8 +77,18 @@ export function handOverCommands(context: vscode.ExtensionContext, log: vscode.L
     if (!sizes || !seed) return;
     let folder = `${stemOf(file)}-split`;
     for (let serial = 2; await kindOfPath(folder); serial++) folder = `${stemOf(file)}-split-${serial}`;
-    const ran = await run(`Splitting ${basename(file)}`, ["split", file, `--sizes=${sizes}`, "--seed", seed, "-o", folder]);
-    const parts = ran.output.split("\n").flatMap((line) => (line ? [JSON.parse(line) as { name: string; rows: number }] : []));
+    const ran = await run(`Splitting ${basename(file)}`, [
+      "split",
+      file,
+      `--sizes=${sizes}`,
+      "--seed",
+      seed,
+      "-o",
+      folder,
+    ]);
+    const parts = ran.output
+      .split("\n")
+      .flatMap((line) => (line ? [JSON.parse(line) as { name: string; rows: number }] : []));
     const sizesMade = parts.map(({ name, rows }) => `${name} with ${count(rows, "row")}`).join(", ");
     tell(`${basename(folder)} has ${sizesMade}.`, ran, vscode.Uri.file(folder));
   }
@@ -79,13 +101,15 @@ export function handOverCommands(context: vscode.ExtensionContext, log: vscode.L
       (isOurs ? active.uri : await pickFile("The template or tag file to export", "**/*.{lwprompt,gector}"));
     if (!uri) return;
     const file = savedPath(uri);
+    if (/\.lwprompt$/i.test(file)) requireSavedData(await readText(file));
     const output = await vscode.window.showSaveDialog({
       title: "Export as .parquet or .jsonl",
       defaultUri: vscode.Uri.file(`${stemOf(file)}.tokens.parquet`),
       filters: { Parquet: ["parquet"], "JSON Lines": ["jsonl"] },
     });
     // The dialog has asked before it names a file that exists.
-    if (output) tell("", await run(`Exporting ${basename(file)}`, ["export", file, "--force", "-o", output.fsPath]), output);
+    if (output)
+      tell("", await run(`Exporting ${basename(file)}`, ["export", file, "--force", "-o", output.fsPath]), output);
   }
 
   return [command("labelwright.split", split), command("labelwright.export", exportTokens)];

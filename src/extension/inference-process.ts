@@ -23,7 +23,10 @@ export function chosenDevice(): DeviceChoice {
 export function describeEvent(event: JobEvent | DownloadProgress): { message: string; progress: number } | undefined {
   if (event.type === "download-progress") {
     const { name, received, bytes } = event;
-    return { message: `Downloading ${name}: ${megabytes(received)} of ${megabytes(bytes)}`, progress: received / bytes };
+    return {
+      message: `Downloading ${name}: ${megabytes(received)} of ${megabytes(bytes)}`,
+      progress: received / bytes,
+    };
   }
   if (event.type !== "progress") return undefined;
   const { doing, done, total } = event;

@@ -25,7 +25,9 @@ import { prepareJob, type PreparedJob } from "./prepare";
 const FINDINGS_IN_EVENT = 500;
 const LANGUAGE_SAMPLE = 500;
 
-type Subject = Pick<Audit, "rows" | "isTagFile" | "against" | "judge"> & { readonly path: string | undefined };
+type Subject = Pick<Audit, "rows" | "isTagFile" | "against" | "judge" | "notify"> & {
+  readonly path: string | undefined;
+};
 
 /** Emits the findings, from the most suspect. */
 export async function runAuditJob(job: AuditJob, context: JobContext): Promise<void> {
@@ -33,10 +35,10 @@ export async function runAuditJob(job: AuditJob, context: JobContext): Promise<v
   const subject = (await tagFileOf(job, context)) ?? (await tableOf(job, context));
   const kinds = (job.kinds ?? FINDING_KINDS).filter((kind) => settings.rules?.[KIND_CODES[kind]] !== "off");
   const pause = pauseFor(context, "Comparing the texts");
-  const { rows, isTagFile, path } = subject;
+  const { rows, isTagFile, path, notify } = subject;
   const kept = path === undefined ? new Set() : await readKept(path);
   const ranked = job.ranked && job.ranked + kept.size;
-  const findings = await audit({ ...subject, kinds, ranked, top: job.top, pause });
+  const findings = await audit({ ...subject, kinds, ranked, top: job.top, pause, notify });
   await context.emit({ type: "audited", rows: rows.length, isTagFile, path });
   for (let start = 0; start < findings.length; start += FINDINGS_IN_EVENT) {
     const some = findings.slice(start, start + FINDINGS_IN_EVENT).map((finding) => {
@@ -57,11 +59,12 @@ async function tagFileOf(job: AuditJob, context: JobContext): Promise<Subject | 
     const [own, marks] = [await rereadable(other), delimitersOf(await settingsFor(other))];
     if (!(await isTagFile(own, other, marks)) && isTableName(other))
       throw new Failure(`${other} is a table. A tag file is compared with a tag file, or with sentences, one a line.`);
-    for await (const row of tagRows(own, marks, notify)) yield (context.signal.throwIfAborted(), row);
+    yield* tagRows(own, marks, notify);
   }
   const rows = await holdRows(tagRows(path, delimiters, notify), name);
   return {
     rows,
+    notify,
     path: path === name ? path : undefined,
     isTagFile: true,
     against: job.against === undefined ? undefined : against(job.against),
@@ -82,15 +85,17 @@ async function tableOf(job: AuditJob, context: JobContext): Promise<Subject> {
   return {
     rows,
     path: job.queries ? job.file : prepared.tablePath,
+    notify,
     isTagFile: false,
-    against: job.against === undefined ? undefined : otherRows(prepared, job.against, context.signal),
+    against: job.against === undefined ? undefined : otherRows(prepared, job.against),
     judge: (labelled) => judge(prepared, context, labelled),
   };
 }
 
 /** The nearest rows always come from the encoders. The probabilities do too, unless another engine is asked for. */
 async function judge(prepared: PreparedJob, context: JobContext, rows: readonly TextRow[]): Promise<OpinionOf> {
-  const { job, examples, descriptions, notify } = prepared;
+  const { job, descriptions, notify } = prepared;
+  const examples = prepared.areOwnExamples ? [] : prepared.examples;
   const { engine, encoders } = await chooseEngine(prepared, context);
   const predicted = engine === "embed" ? undefined : await predictionsFor(prepared, context);
   const describer = await openDescriber(job, context, encoders);

@@ -3,11 +3,14 @@
 import { labelsOf } from "../core/classify/labels";
 import type { TextRow } from "../core/dataset";
 import { Failure } from "../core/problems";
-import { cellText, columnsOf, guessLabelColumn, guessTextColumn } from "../core/tables/columns";
+import { cellText, columnsOf, guessLabelColumn, guessTextColumn, isUsualName } from "../core/tables/columns";
 import { findColumn } from "../core/tables/row";
 import { detached } from "../core/text/lines";
 import { quote } from "../core/text/phrases";
+import { rereadable } from "../platform/files";
 import { settingsFor } from "../platform/settings";
+import { delimitersOf } from "../platform/tag-project";
+import { isTagFile, tagRows } from "../platform/tag-rows";
 import { queryIn } from "./examples";
 import type { PreparedJob } from "./prepare";
 
@@ -27,10 +30,18 @@ export async function* textRows({ job, table, subject }: PreparedJob, signal: Ab
   }
 }
 
-/** Another table's rows. Its columns are those of the job's table where it has them, and otherwise its own or guessed. */
-export async function* otherRows(prepared: PreparedJob, path: string, signal: AbortSignal): AsyncGenerator<TextRow> {
+/** Another file's rows. A table's columns are those of the job's table where it has them, and otherwise its own or guessed. */
+export async function* otherRows(prepared: PreparedJob, path: string): AsyncGenerator<TextRow> {
   const { job, host, subject, notify } = prepared;
   const [table, settings] = [await host.table(path), await settingsFor(path)];
+  const [file, delimiters] = [await rereadable(path), delimitersOf(settings)];
+  const isList = async (): Promise<boolean> =>
+    /\.(txt|src)$/i.test(path) && !columnsOf(await table.sample().catch(() => [])).some(isUsualName);
+  if ((await isTagFile(file, path, delimiters)) || (await isList())) {
+    notify(`${table.name} is read as sentences, one a line.`);
+    for await (const row of tagRows(file, delimiters, notify)) yield { ...row, labels: [] };
+    return;
+  }
   const sample = await table.sample();
   const named = (...names: (string | undefined)[]): string | undefined =>
     names.map((name) => name && findColumn(columnsOf(sample), name)).find(Boolean);
@@ -43,7 +54,6 @@ export async function* otherRows(prepared: PreparedJob, path: string, signal: Ab
   const known = new Set(subject.labels);
   let texts = 0;
   for await (const row of table.rows()) {
-    signal.throwIfAborted();
     const query =
       "cells" in row && !subject.ownPrompt
         ? { text: cellText(row.cells, textColumn), cells: row.cells }

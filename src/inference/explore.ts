@@ -58,7 +58,10 @@ export async function runExploreJob(job: ExploreJob, context: JobContext): Promi
   const texts = pool.map(({ text }) => text);
   const warning = describer.languageWarning(texts);
   if (warning) notify(warning);
-  const labelled = [...rows.filter(({ labels }) => labels.length > 0), ...prepared.examples];
+  const labelled = [
+    ...rows.filter(({ labels }) => labels.length > 0),
+    ...(prepared.areOwnExamples ? [] : prepared.examples),
+  ];
   const exploring = { prepared, context, describer, texts, labelled };
   const { picked, ...more } =
     order.by === "groups"

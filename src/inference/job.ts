@@ -5,6 +5,8 @@ import type { Pause } from "../core/dataset";
 import type { Downloads, ModelFiles } from "../platform/hub/model-files";
 import type { DeviceChoice, JobEvent, PrecisionChoice } from "../protocol/inference";
 
+const PAUSE_INTERVAL_MS = 100;
+
 export interface Placement {
   readonly device: DeviceChoice;
   readonly precision?: PrecisionChoice;
@@ -29,9 +31,12 @@ export interface JobContext {
 
 /** Tells of the progress, and lets a request to stop come in. */
 export function pauseFor(context: JobContext, doing: string): Pause {
-  return async (done, total) => {
+  let due = 0;
+  async function pause(done: number, total: number): Promise<void> {
     await context.emit({ type: "progress", doing, done, total });
     await setImmediate();
     context.signal.throwIfAborted();
-  };
+    due = Date.now() + PAUSE_INTERVAL_MS;
+  }
+  return (done, total) => (Date.now() < due ? undefined : pause(done, total));
 }

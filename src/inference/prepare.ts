@@ -34,6 +34,8 @@ export interface PreparedJob {
   readonly tablePath?: string;
   readonly examples: readonly Example[];
   readonly examplesPath?: string;
+  /** Whether the examples are the table's own labelled rows. */
+  readonly areOwnExamples: boolean;
   /** Whether this row is one of the examples, and so must not be told its own label. */
   readonly isExample: (row: number, cells: Cells) => boolean;
 }
@@ -85,6 +87,7 @@ export async function prepareJob(
   });
   return {
     ...{ job, settings, host, notify, subject, table, tablePath, examplesPath },
+    areOwnExamples: isOwn,
     namedModel: typeof ownModel === "string" ? ownModel : settings.model,
     descriptions: new Map(Object.entries(job.descriptions ?? settings.label_descriptions ?? {})),
     examples: [

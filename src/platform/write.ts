@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { access, constants, link, mkdir, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../core/problems";
-import { codeOf, fileFailure, kindOfPath } from "./files";
+import { codeOf, fileFailure, kindOfPath, STANDARD_INPUT } from "./files";
 
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;
 
@@ -30,6 +30,7 @@ export async function checkFree(paths: Iterable<string>, { replaces, inputs = []
     stat(path, { bigint: true }).catch(() => undefined);
   const read = await Promise.all(inputs.map(statusOf));
   for (const path of paths) {
+    if (path === STANDARD_INPUT) throw new Failure("The output must be a file, and - is not one.");
     const status = await statusOf(path);
     if (!status) continue;
     if (!status.isFile()) throw new Failure(`Cannot write ${path}: it is a folder or a device.`);

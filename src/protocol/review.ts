@@ -16,6 +16,8 @@ export interface ShownEvidence {
 export interface ShownFinding {
   /** Its place among all the findings, whichever kind is listed. */
   readonly index: number;
+  /** Findings at identical rows share one, and are kept together. */
+  readonly id: string;
   readonly kind: FindingKind;
   readonly outcome: Outcome;
   readonly message: string;

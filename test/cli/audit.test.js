@@ -54,7 +54,10 @@ test("a malformed row is an error in its place, and --limit and --kinds choose",
   const cwd = folderWith({ "a.jsonl": '{"text": "one"}\n{"text": \n{"text": "one"}\n{"text": " "}\n' });
   const run = (...flags) => labelwright(["audit", "a.jsonl", ...flags], { cwd });
   const [first, some] = await Promise.all([run("--limit", "1"), run("--kinds", "Duplicate,empty")]);
-  expect([first.code, first.records]).toMatchObject([1, [{ row: 2, error: expect.stringContaining("not valid JSON") }]]);
+  expect([first.code, first.records]).toMatchObject([
+    1,
+    [{ row: 2, error: expect.stringContaining("not valid JSON") }],
+  ]);
   expect([some.code, brief(some)]).toEqual([0, ["empty 4", "duplicate 3"]]);
 });
 
@@ -67,14 +70,25 @@ test("a tag file has duplicates, conflicts and leaks", async () => {
   ]);
 });
 
+test("a table's leaks into a list of sentences are found, from its first line on", async () => {
+  const cwd = folderWith({ "a.csv": "text\nHe goes home\nOther\n", "b.txt": "He goes home\nYes, he does\n" });
+  expect(brief(await labelwright(["audit", "a.csv", "--against", "b.txt"], { cwd }))).toEqual(["leak 1"]);
+});
+
 test("`next`, `similar` and `groups` order the rows", async () => {
   const cwd = folderWith({ "a.csv": NOISY.replace(/,(weather|translation)\n/g, ",\n") });
   const run = (...flags) => labelwright([...flags, "a.csv", ...SMALL], { cwd });
-  const [next, similar] = await Promise.all([run("next", "--limit", "4"), run("similar", "--row", "17", "--limit", "2")]);
+  const [next, similar] = await Promise.all([
+    run("next", "--limit", "4"),
+    run("similar", "--row", "17", "--limit", "2"),
+  ]);
   expect(next.records.map(({ row }) => row >= 25 && row < 40)).toEqual([true, true, true, true]);
   expect(next.stderr).toContain("cross-validated on 25 labelled rows");
   expect(similar.records).toMatchObject([{ row: 23 }, { label: "restaurant" }]);
   const { records } = await run("groups", "--count", "2");
   expect([records.length, new Set(records.map(({ group }) => group))]).toEqual([14, new Set([1, 2])]);
-  expect(await run("similar", "--row", "99")).toMatchObject({ code: 2, stderr: expect.stringContaining("has 39 rows") });
+  expect(await run("similar", "--row", "99")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("has 39 rows"),
+  });
 });

@@ -33,14 +33,19 @@ describe("split", () => {
     const cwd = folderWith();
     const flags = ["split", "-", "-o", "out", "--sizes", "fit=3,hold=2", "--group-column", "USER"];
     expect((await labelwright(flags, { cwd, input: bytes })).code).toBe(0);
-    const [fit, hold] = ["fit", "hold"].map((name) => linesOf(join(cwd, `out/${name}.csv`)).slice(1).map(parseFloat));
+    const [fit, hold] = ["fit", "hold"].map((name) =>
+      linesOf(join(cwd, `out/${name}.csv`))
+        .slice(1)
+        .map(parseFloat),
+    );
     expect([fit.length, hold.length, hold.filter((user) => fit.includes(user))]).toEqual([24, 16, []]);
   });
 
   test("never replaces its input, and divides a tag file by lines", async () => {
     const text = readFileSync(example("corrections.gector"), "utf8");
     const cwd = folderWith({ "train.gector": text });
-    const run = (folder) => labelwright(["split", "train.gector", "--sizes", "50,50", "--force", "-o", folder], { cwd });
+    const run = (folder) =>
+      labelwright(["split", "train.gector", "--sizes", "50,50", "--force", "-o", folder], { cwd });
     expect(await run(".")).toMatchObject({ code: 2, stderr: expect.stringContaining("is made from") });
     const written = (await run("out")).records.flatMap(({ file }) => linesOf(join(cwd, file)));
     expect(written.sort()).toEqual(linesOf(join(cwd, "train.gector")).sort());

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { seededRandom } from "../../src/core/random";
 import { labelwright } from "../support/project";
 import { shared } from "./shared.mjs";
 
@@ -10,10 +11,12 @@ const evaluate = async (flags, input) =>
   (await labelwright(["evaluate", ...flags, "--format", "json"], { input })).records[0];
 
 /** BANKING77's test file with one row in `step`. A few of its cells have line breaks. */
-function bankingSample(step) {
+function bankingRecords(step) {
   const records = readFileSync(intent("banking77/test.csv"), "utf8").match(/(?:"[^"]*"|[^"\n])+\n?/g);
-  return records.filter((_, at) => at % step === 0).join("");
+  return records.filter((_, at) => at % step === 0);
 }
+
+const bankingSample = (step) => bankingRecords(step).join("");
 
 test("a quarter of BANKING77 is classified from ten examples a label, and from the names alone", async () => {
   const figures = await evaluate(["-", "--examples", intent("banking77/train-10shot.csv")], bankingSample(4));
@@ -32,4 +35,17 @@ test("BANKING77's label list leaves no room for a query, so each row gets a shor
   const { code, records, stderr } = await labelwright(flags, { input: bankingSample(40) });
   expect([code, stderr]).toEqual([0, expect.stringContaining("would never see the query")]);
   expect(records.map(({ shortlist }) => shortlist.length)).toEqual(Array(77).fill(5));
+});
+
+test("of the rows that an audit of half of BANKING77 ranks first, most are those whose labels were swapped", async () => {
+  const [header, ...records] = bankingRecords(2);
+  const labelOf = (record) => /,([^,]+)$/.exec(record)[1];
+  const random = seededRandom(1);
+  const swapped = records.map((record, at) => {
+    const others = [...new Set(records.map(labelOf))].filter((label) => label !== labelOf(record));
+    return at % 20 === 0 ? record.replace(/[^,]+$/, others[Math.floor(random() * others.length)]) : record;
+  });
+  const flags = ["audit", "-", "--kinds", "label", "--limit", "77"];
+  const { records: ranked } = await labelwright(flags, { input: header + swapped.join("") });
+  expect(ranked.filter(({ row }) => row % 20 === 1).length / 77).toBeGreaterThanOrEqual(0.85);
 });

@@ -13,7 +13,10 @@ function draw(seed, size) {
 export async function describe(texts) {
   return texts.map((text) => {
     const noise = draw(`noise ${text}`, 0.5);
-    return normalize(draw(text.split(" ")[0], 1).map((value, at) => value + noise[at]), 1.4);
+    return normalize(
+      draw(text.split(" ")[0], 1).map((value, at) => value + noise[at]),
+      1.4,
+    );
   });
 }
 

@@ -51,7 +51,9 @@ function parseSeed(text: string): number {
 export function addSplit(program: Command): void {
   program
     .command("split")
-    .description("divide a table or a tag file into parts that each have their share of every label, and no leaks")
+    .description(
+      "divide a table or a tag file into parts that each have their share of every label, with near duplicates together",
+    )
     .argument("<file>", "a table or a tag file, or - for standard input")
     .option(
       "-o, --output <folder>",
@@ -86,7 +88,7 @@ async function splitFile(file: string, flags: Flags): Promise<number> {
     await checkFree(paths, writing);
     const shares = sizes.map(({ share }) => share);
     const result = await inTerminal((context) =>
-      split(rows, { shares, seed, groupOf, pause: pauseFor(context, "Comparing the texts") }),
+      split(rows, { shares, seed, groupOf, notify: say, pause: pauseFor(context, "Comparing the texts") }),
     );
     await writeFiles(new Map(paths.map((path, at) => [path, source.chunks(result.parts[at] ?? [], path)])), writing);
 

@@ -8,7 +8,7 @@ import { splitLines } from "../../core/text/lines";
 import { count, quote } from "../../core/text/phrases";
 import { textRows } from "../../inference/dataset";
 import { prepareJob } from "../../inference/prepare";
-import { readChunks, rereadable } from "../../platform/files";
+import { readChunks, rereadable, sampleOf } from "../../platform/files";
 import { TableCopy } from "../../platform/tables/copy";
 import { delimitersOf } from "../../platform/tag-project";
 import { hasEdits, isTagFile, tagRows } from "../../platform/tag-rows";
@@ -42,6 +42,8 @@ async function openTagFile(file: string, flags: Columns): Promise<Divisible | un
   if (!(await isTagFile(path, file, delimiters))) return undefined;
   if ((flags.textColumn ?? flags.labelColumn ?? flags.groupColumn) !== undefined)
     throw new Failure(`${file} is a tag file, which has no columns.`);
+  const { name } = (await sampleOf(path, file)).encoding;
+  if (name !== "utf-8") say(`${file} is in ${name}. Its parts are in UTF-8, which training reads.`);
   const rows = await holdRows(tagRows(path, delimiters, say), file);
   return {
     rows: rows.map((row) => ({ ...row, labels: [hasEdits(row) ? "lines with edits" : "lines without edits"] })),

@@ -19,16 +19,26 @@ export interface Audit {
   /** Called once, and only if there are labels to judge. */
   readonly judge?: (rows: readonly TextRow[]) => Promise<OpinionOf>;
   readonly pause: Pause;
+  readonly notify: (message: string) => void;
 }
 
 /** From the most suspect. */
-export async function audit({ rows, isTagFile, kinds, against, ranked, top, judge, pause }: Audit): Promise<Finding[]> {
+export async function audit({
+  rows,
+  isTagFile,
+  kinds,
+  against,
+  ranked,
+  top,
+  judge,
+  ...reporting
+}: Audit): Promise<Finding[]> {
   const wants = (some: readonly FindingKind[]): boolean => some.some((kind) => kinds.includes(kind));
   const texts = rows.filter(({ text }) => text);
   const labelled = isTagFile ? [] : texts.filter(({ labels }) => labels.length > 0);
   const byLabel = rowsByLabel(labelled);
   // Before the model, since the other file may turn out not to be readable.
-  const leaks = against && wants(["leak"]) ? await leaksIn(texts, against) : [];
+  const leaks = against && wants(["leak"]) ? await leaksIn(texts, against, reporting) : [];
 
   const opinionOf = byLabel.size > 1 && wants(NEED_MODEL) ? await judge?.(labelled) : undefined;
   const least = ranked ?? Math.ceil(RANKED_SHARE * labelled.length);
@@ -41,7 +51,9 @@ export async function audit({ rows, isTagFile, kinds, against, ranked, top, judg
     ),
     leaks,
     doubtful,
-    wants(["duplicate", "conflict"]) ? await repeatsIn(texts, { doubt, onlyIdenticalConflict: isTagFile, pause }) : [],
+    wants(["duplicate", "conflict"])
+      ? await repeatsIn(texts, { doubt, onlyIdenticalConflict: isTagFile, ...reporting })
+      : [],
     oddLabels(byLabel),
     confusedLabels(doubtful.filter(isProblem), new Map([...byLabel].map(([label, own]) => [label, own.length]))),
     opinionOf ? outliersIn(labelled, opinionOf) : [],

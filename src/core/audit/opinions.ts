@@ -176,7 +176,9 @@ async function hear(
       const evidence = Array.from(
         rowOf(scores, at),
         (score, column) =>
-          WEIGHTS.score * score + WEIGHTS.logarithm * (logarithms[at]?.[column] ?? 0) + Math.log((votes[column] ?? 0) / total + LEAST_VOTE),
+          WEIGHTS.score * score +
+          WEIGHTS.logarithm * (logarithms[at]?.[column] ?? 0) +
+          Math.log((votes[column] ?? 0) / total + LEAST_VOTE),
       );
       const own = points[start + at]?.labels ?? [];
       const kept = ranking(evidence).filter((column, rank) => rank < LABELS_KEPT || own.includes(column));
@@ -207,5 +209,8 @@ function nearestIn(nearness: Float32Array, witnesses: readonly Witness[]): Neigh
     least = nearest[NEAREST - 1]?.similarity ?? 0;
   }
   // 1 is for identical texts.
-  return nearest.map(({ row, similarity }) => ({ row, similarity: Math.max(0, Math.min(0.999, 1 + Math.log(similarity))) }));
+  return nearest.map(({ row, similarity }) => ({
+    row,
+    similarity: Math.max(0, Math.min(0.999, 1 + Math.log(similarity))),
+  }));
 }

@@ -2,13 +2,12 @@
 
 import { labelsKey, type Pause, type TextRow } from "../dataset";
 import { groupBy } from "../group";
-import { LikenessIndex, plainText, Spelling } from "../text/likeness";
+import { CROWDED, LikenessIndex, plainText, Spelling } from "../text/likeness";
 import type { Finding } from "./finding";
 import type { Neighbour } from "./opinions";
 
 /** A score is the similarity times this. A copy does less harm than a label that the model is sure is wrong. */
 const WEIGHTS = { duplicate: 0.5, conflict: 0.9 };
-const TEXTS_IN_STEP = 2048;
 
 export interface Comparing {
   /** How far a row's label is to be doubted. Of two that conflict, the more doubtful one is reported. */
@@ -16,11 +15,12 @@ export interface Comparing {
   /** The tags of two sentences are bound to differ where their words do. */
   readonly onlyIdenticalConflict: boolean;
   readonly pause: Pause;
+  readonly notify: (message: string) => void;
 }
 
 /** Each is reported at the row that could go, so that deleting all of them leaves one of each text. */
 export async function repeatsIn(rows: readonly TextRow[], comparing: Comparing): Promise<Finding[]> {
-  const { doubt, onlyIdenticalConflict, pause } = comparing;
+  const { doubt, onlyIdenticalConflict, pause, notify } = comparing;
   const found = new Map<TextRow, Finding>();
   const differ = (a: TextRow, b: TextRow): boolean =>
     a.labels.length > 0 && b.labels.length > 0 && labelsKey(a) !== labelsKey(b);
@@ -40,7 +40,7 @@ export async function repeatsIn(rows: readonly TextRow[], comparing: Comparing):
 
   const index = new LikenessIndex(kept.length);
   for (const [place, row] of kept.entries()) {
-    if (place % TEXTS_IN_STEP === 0) await pause(place, kept.length);
+    await pause(place, kept.length);
     const spelling = new Spelling(row.text);
     const conflicts = (other: number): boolean => !onlyIdenticalConflict && differ(row, kept[other] ?? row);
     // The nearest that agrees, and the nearest that does not.
@@ -53,6 +53,7 @@ export async function repeatsIn(rows: readonly TextRow[], comparing: Comparing):
     }
     index.add(spelling);
   }
+  if (index.isCrowded) notify(CROWDED);
   return [...found.values()];
 }
 
@@ -67,14 +68,22 @@ function bestOf(same: readonly TextRow[], doubt: Comparing["doubt"]): TextRow | 
 }
 
 /** The `others` are streamed, and may be any number. */
-export async function leaksIn(rows: readonly TextRow[], others: AsyncIterable<TextRow>): Promise<Finding[]> {
+export async function leaksIn(
+  rows: readonly TextRow[],
+  others: AsyncIterable<TextRow>,
+  { pause, notify }: Pick<Comparing, "pause" | "notify">,
+): Promise<Finding[]> {
   const byWords = groupBy(rows, ({ text }) => plainText(text));
   const groups = [...byWords.values()];
   const index = new LikenessIndex(groups.length);
-  for (const [first] of groups) index.add(new Spelling(first?.text ?? ""));
+  for (const [place, [first]] of groups.entries()) {
+    await pause(place, groups.length);
+    index.add(new Spelling(first?.text ?? ""));
+  }
 
   const best = new Map<readonly TextRow[], Neighbour>();
   for await (const row of others) {
+    await pause(groups.length, groups.length);
     if (!row.text) continue;
     const spelling = new Spelling(row.text);
     const same = byWords.get(spelling.plain);
@@ -83,6 +92,7 @@ export async function leaksIn(rows: readonly TextRow[], others: AsyncIterable<Te
     for (const { place, similarity } of index.matches(spelling, (place) => !best.has(groups[place] ?? [])))
       best.set(groups[place] ?? [], { row, similarity });
   }
+  if (index.isCrowded) notify(CROWDED);
   return [...best].flatMap(([same, { row: other }]) => {
     const spelling = new Spelling(other.text);
     return same.map((row): Finding => {

@@ -133,7 +133,8 @@ function filterOf(
 ): (id: number, block?: Block) => boolean {
   const members = new Set(ranked);
   if (typeof filter === "object")
-    return (id, block) => ("like" in filter ? members.has(id) : (sheet.labelsAt(id, block)?.includes(filter.label) ?? false));
+    return (id, block) =>
+      "like" in filter ? members.has(id) : (sheet.labelsAt(id, block)?.includes(filter.label) ?? false);
   switch (filter) {
     case "all":
       return () => true;

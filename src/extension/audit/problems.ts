@@ -79,7 +79,8 @@ export class AuditProblems implements vscode.CodeActionProvider {
     this.watched.set(uri.toString(), watched);
     const { total, notes } = await this.run(uri, watched, vscode.ProgressLocation.Notification).catch(
       (error: unknown) => {
-        if (this.watched.get(uri.toString()) === watched) this.watched.delete(uri.toString());
+        // A run that has taken this one's place goes on.
+        if (this.watched.get(uri.toString()) === watched && !watched.timer) this.watched.delete(uri.toString());
         throw error;
       },
     );
@@ -95,7 +96,9 @@ export class AuditProblems implements vscode.CodeActionProvider {
       .filter(({ diagnostic }) => diagnostic.range.intersection(range))
       .flatMap(({ finding: { id, kind, row }, diagnostic }) => {
         const action = (title: string, more: Partial<vscode.CodeAction>): vscode.CodeAction =>
-          Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), more, { diagnostics: [diagnostic] });
+          Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), more, {
+            diagnostics: [diagnostic],
+          });
         const run = (title: string, name: string, argument: unknown): vscode.CodeAction =>
           action(title, { command: { title, command: name, arguments: [uri, argument] } });
         const [edit, { line }] = [new vscode.WorkspaceEdit(), diagnostic.range.start];
@@ -135,13 +138,20 @@ export class AuditProblems implements vscode.CodeActionProvider {
     const naming = { isTagFile: watched.isTagFile, against: against && basename(against) };
     const shown = found.slice(0, MOST_SHOWN).map((finding) => {
       const severity = SEVERITIES[severityOf(finding, rules)];
-      const diagnostic = new vscode.Diagnostic(lineRange(finding.row.line - 1), describeFinding(finding, naming), severity);
+      const diagnostic = new vscode.Diagnostic(
+        lineRange(finding.row.line - 1),
+        describeFinding(finding, naming),
+        severity,
+      );
       const other = finding.kind === "leak" && against ? vscode.Uri.file(against) : uri;
       diagnostic.relatedInformation = finding.nearest.map(({ row: { line, text, labels } }) => ({
         location: new vscode.Location(other, lineRange(line - 1)),
         message: watched.isTagFile || labels.length === 0 ? text : `${labels.join(", ")}: ${text}`,
       }));
-      return { finding, diagnostic: Object.assign(diagnostic, { source: "Labelwright", code: KIND_CODES[finding.kind] }) };
+      return {
+        finding,
+        diagnostic: Object.assign(diagnostic, { source: "Labelwright", code: KIND_CODES[finding.kind] }),
+      };
     });
     this.show(uri, watched, shown);
     return { total: found.length, notes };

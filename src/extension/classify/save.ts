@@ -24,7 +24,12 @@ export async function saveCopy({ rows, setup, tableVersion }: Results): Promise<
   const defaultUri = vscode.Uri.file(`${table.replace(/\.\w+$/, "")}.predicted${extension}`);
   const uri = await vscode.window.showSaveDialog({ defaultUri });
   if (!uri) return;
-  const copy = await PredictedCopy.open(table, uri.fsPath, { replaces: true, inputs: [examplesFile] }, predictionColumn);
+  const copy = await PredictedCopy.open(
+    table,
+    uri.fsPath,
+    { replaces: true, inputs: [examplesFile] },
+    predictionColumn,
+  );
   try {
     if ((await versionOf(table)) !== (await tableVersion))
       throw new Failure(`${basename(table)} has changed since it was classified. Run again first.`);

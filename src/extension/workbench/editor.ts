@@ -70,7 +70,8 @@ export class TableEditor {
     this.review = new Review(inference, document, {
       changed,
       make: (editOf) => this.make(editOf),
-      show: (what) => (typeof what === "number" ? this.showId(what) : this.ask({ search: "", filter: { label: what } }, true)),
+      show: (what) =>
+        typeof what === "number" ? this.showId(what) : this.ask({ search: "", filter: { label: what } }, true),
       audited: (against) => problems.watch(document.uri, against),
     });
     this.page = new Page(context, { name: "workbench", panel }, async (request) => {
@@ -119,7 +120,9 @@ export class TableEditor {
       case "label":
         return make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request)).then(() => this.goOn());
       case "accept":
-        return make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester)).then(() => this.goOn());
+        return make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester)).then(() =>
+          this.goOn(),
+        );
       case "delete":
         return make((opened) => deleteRows(this.idsOf(request.rows, opened)));
       case "edit":
@@ -256,7 +259,8 @@ export class TableEditor {
     const earlier = this.listing.viewOf(opened).length;
     this.explorer.next("more");
     await this.ask(this.listing.query, false);
-    if (this.listing.query.filter === "useful" && this.listing.viewOf(opened).length > earlier) this.moveCursor(earlier);
+    if (this.listing.query.filter === "useful" && this.listing.viewOf(opened).length > earlier)
+      this.moveCursor(earlier);
     this.show();
   }
 
@@ -375,7 +379,8 @@ export class TableEditor {
       indexed: opened.isIndexed ? undefined : (base.blocks.at(-1)?.end ?? 0) / base.source.length,
       labels: labels.entries.slice(0, MAX_LABELS),
       suggesting: this.suggester.status,
-      groups: query.filter === "groups" && !query.sort && !query.search && !isBusy ? this.explorer.groupsOf(ids, sheet) : [],
+      groups:
+        query.filter === "groups" && !query.sort && !query.search && !isBusy ? this.explorer.groupsOf(ids, sheet) : [],
       rankingNotes: rankingOf(query) ? this.explorer.notes : [],
     };
   }

@@ -46,7 +46,8 @@ export class Explorer {
   async rank(ranking: Ranking, sheet: Sheet): Promise<readonly number[]> {
     requireTrust();
     const [key, { wish }] = [JSON.stringify(ranking), this];
-    const earlier = this.ranked?.sheet === sheet && this.ranked.key === key && wish !== "anew" ? this.ranked : undefined;
+    const earlier =
+      this.ranked?.sheet === sheet && this.ranked.key === key && wish !== "anew" ? this.ranked : undefined;
     this.wish = undefined;
     if (earlier && !wish) return earlier.ids;
 
@@ -57,7 +58,13 @@ export class Explorer {
     const offered = new Set(earlier?.ids);
     const texts = await sheetTexts(sheet, signal, (id) => !offered.has(id) || sheet.labelsAt(id)?.length !== 0);
     const job = { ...jobOn(this.file, sheet, texts), order: orderOf(ranking) };
-    const ranked = { sheet, key, ids: [...offered], groups: [] as Ranked["groups"], groupOf: new Map<number, number>() };
+    const ranked = {
+      sheet,
+      key,
+      ids: [...offered],
+      groups: [] as Ranked["groups"],
+      groupOf: new Map<number, number>(),
+    };
     await this.inference.complete({ type: "explore", job }, signal, (event) => {
       if (signal.aborted) return;
       if (event.type === "note") this.notes = [...this.notes, event.message];

@@ -92,7 +92,8 @@ export function workbench(
 
 async function openWorkbench(target: Target, viewColumn?: vscode.ViewColumn): Promise<vscode.Uri | undefined> {
   const active = activeFile();
-  const uri = uriOf(target) ?? (active && isTableName(active.path) ? active : await pickFile("The table to label", TABLES));
+  const uri =
+    uriOf(target) ?? (active && isTableName(active.path) ? active : await pickFile("The table to label", TABLES));
   if (!uri) return undefined;
   if (vscode.workspace.textDocuments.some((document) => document.isDirty && document.uri.toString() === uri.toString()))
     throw new Failure("Save the table first: the workbench reads it from the disk.");

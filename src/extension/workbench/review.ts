@@ -59,9 +59,9 @@ export class Review {
         if (this.status.state === "working") this.controller?.abort();
         return (this.isOpen = false);
       case "again":
-        return this.start();
+        return this.start(this.against);
       case "against":
-        return pickOtherFile(this.document.uri).then((other) => other === undefined ? undefined : this.start(other));
+        return pickOtherFile(this.document.uri).then((other) => (other === undefined ? undefined : this.start(other)));
       case "list":
         this.kind = request.kind;
         return this.moveTo(() => true);
@@ -72,7 +72,7 @@ export class Review {
     }
   }
 
-  async start(against = this.against): Promise<void> {
+  async start(against?: string): Promise<void> {
     requireTrust();
     this.stop();
     const { signal } = (this.controller = new AbortController());
@@ -110,7 +110,9 @@ export class Review {
     const byKind = groupBy(this.findings, (finding) => finding.kind);
     const counts = FINDING_KINDS.flatMap((own) => {
       const all = byKind.get(own);
-      return all ? { kind: own, all: all.length, open: all.filter((one) => this.outcomeOf(one) === "open").length } : [];
+      return all
+        ? { kind: own, all: all.length, open: all.filter((one) => this.outcomeOf(one) === "open").length }
+        : [];
     });
     const first = Math.max(0, this.page - 1) * ROWS_ON_PAGE;
     const some = listed.slice(first, (this.page + 2) * ROWS_ON_PAGE);
@@ -190,7 +192,7 @@ export class Review {
 
   private shownFinding(finding: IdentifiedFinding, audited: Audited): ShownFinding {
     const { sheet } = audited;
-    const { kind, labels, suggested = [], top = [] } = finding;
+    const { id, kind, labels, suggested = [], top = [] } = finding;
     const against = this.against && basename(this.against);
     const numberOf = (row: TextRow): number => sheet.numberOf(audited.idOf(row));
     const own = (row: TextRow): ShownEvidence => {
@@ -203,7 +205,7 @@ export class Review {
       place: `Row ${number(at)} of ${against}`,
     });
     return {
-      ...{ kind, labels, suggested, top },
+      ...{ id, kind, labels, suggested, top },
       index: this.findings.indexOf(finding),
       outcome: this.outcomeOf(finding),
       message: describeFinding(finding, { against, numberOf }),

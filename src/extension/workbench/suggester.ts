@@ -23,7 +23,8 @@ const MOST_ROWS = 250_000;
 const MOST_RENEWED = 20_000;
 const IS_ON = "labelwright.workbench.suggests";
 
-export type Suggestion = { readonly top: readonly RankedLabel[] } 
+export type Suggestion =
+  | { readonly top: readonly RankedLabel[] }
   /** `below` is the best label, where the threshold turned it away. */
   | { readonly error: string; readonly below?: RankedLabel };
 
@@ -294,7 +295,10 @@ function suggestionOf(result: ClassifiedRow): Suggestion {
   if ("error" in result) return { error: result.error };
   const { label, score, top } = result;
   if (label === null)
-    return { error: `None of these: ${quote(top[0]?.label ?? "")}, at ${percent(score, 1)}, is below the threshold.`, below: top[0] };
+    return {
+      error: `None of these: ${quote(top[0]?.label ?? "")}, at ${percent(score, 1)}, is below the threshold.`,
+      below: top[0],
+    };
   // Greedy decoding can end at a label that is not the likeliest.
   return { top: [{ label, score }, ...top.filter((other) => other.label !== label)] };
 }

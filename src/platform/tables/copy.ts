@@ -59,6 +59,10 @@ export class TableCopy {
   checkCanWrite(path: string): void {
     if (/\.parquet$/i.test(path) || (this.file.reading.isParquet && !this.file.converts(path)))
       throw new Failure(`A copy of a table is written as .csv, .tsv, .jsonl or .json, and ${path} is none of them.`);
+    if (this.file.converts(path) && this.sheet.base.counts.malformed > 0)
+      throw new Failure(
+        `${this.file.path} has malformed rows, which cannot be put into another format. Mend them, or keep its format.`,
+      );
   }
 
   /** In the format that `path` suggests. One at a time. */

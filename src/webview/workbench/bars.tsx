@@ -46,17 +46,28 @@ export function Toolbar({ bench, query }: { bench: Bench; query: Query }): JSX.E
             {FILTER_TITLES[name]}
           </option>
         ))}
-        {typeof filter === "object" && <option value="label">{visible("like" in filter ? `Like ${head(filter.like, 40)}` : filter.label)}</option>}
+        {typeof filter === "object" && (
+          <option value="label">{visible("like" in filter ? `Like ${head(filter.like, 40)}` : filter.label)}</option>
+        )}
       </select>
       {(filter !== "all" || query.sort) && (
         <IconButton icon="refresh" label="Filter and sort again" onClick={thenRows(() => change({}))} />
       )}
       <span class="spacer" />
       <Suggestions bench={bench} />
-      <button class="quiet link" title="Find wrong labels, duplicates and outliers" onClick={() => ask({ type: "review", request: { type: "open" } })}>
+      <button
+        class="quiet link"
+        title="Find wrong labels, duplicates and outliers"
+        onClick={() => ask({ type: "review", request: { type: "open" } })}
+      >
         <Icon name="checklist" /> Audit
       </button>
-      <IconButton icon="search-fuzzy" label="More rows like this one" disabled={!row} onClick={thenRows(() => row && ask({ type: "like", row: row.id }))} />
+      <IconButton
+        icon="search-fuzzy"
+        label="More rows like this one"
+        disabled={!row}
+        onClick={thenRows(() => row && ask({ type: "like", row: row.id }))}
+      />
       <IconButton icon="add" label="Add a row" onClick={() => ask({ type: "add-row" })} />
       <IconButton
         icon="trash"

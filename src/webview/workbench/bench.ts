@@ -175,7 +175,11 @@ export function useBench(state: WorkbenchState, table: ShownTable, ask: Bench["a
     selectGroup({ rows, unlabelled }) {
       const marked = new Set(unlabelled.length > 0 ? unlabelled : rows);
       const first = table.rows.findIndex(({ id }) => marked.has(id));
-      set({ marked, isInverted: false, ...(row && !rows.includes(row.id) && first >= 0 && { cursor: table.first + first }) });
+      set({
+        marked,
+        isInverted: false,
+        ...(row && !rows.includes(row.id) && first >= 0 && { cursor: table.first + first }),
+      });
     },
     accept() {
       const best = row && "cells" in row ? row.suggestions?.[0] : undefined;

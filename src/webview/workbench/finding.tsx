@@ -35,25 +35,35 @@ export interface Action {
   readonly verdict: Verdict;
 }
 
-export function actionsOf({ kind, outcome, suggested }: ShownFinding): Action[] {
+/** One label would take the place of all of the row's, and the model cannot tell which of them is wrong. */
+const hasSeveral = ({ row }: ShownFinding): boolean => row.labels.length > 1;
+
+export function actionsOf(finding: ShownFinding): Action[] {
+  const { kind, outcome, suggested } = finding;
   const name = visible(suggested.join(", "));
-  const titles = { relabel: `Change to ${name}`, merge: `Merge into ${name}`, delete: "Delete the row", show: undefined };
-  const remedy = titles[REMEDIES[kind]];
+  const titles = {
+    relabel: `Change to ${name}`,
+    merge: `Merge into ${name}`,
+    delete: "Delete the row",
+    show: undefined,
+  };
+  const remedy = kind === "label" && hasSeveral(finding) ? undefined : titles[REMEDIES[kind]];
   const hasRow = !isAboutLabel(kind) && outcome !== "deleted";
   const actions: (Action | false)[] = [
     outcome === "open" && remedy !== undefined && { key: "Enter", title: remedy, verdict: { type: "fix" } },
     outcome === "open" && { key: "K", title: "Keep", verdict: { type: "keep" } },
     outcome === "kept" && { key: "K", title: "Report it again", verdict: { type: "reopen" } },
     hasRow && outcome !== "settled" && { key: "Delete", title: "Delete the row", verdict: { type: "delete" } },
-    hasRow && { key: "L", title: "Another label…", verdict: { type: "relabel" } },
+    hasRow && !hasSeveral(finding) && { key: "L", title: "Another label…", verdict: { type: "relabel" } },
     outcome !== "deleted" && { key: "T", title: "Show in table", verdict: { type: "show" } },
   ];
   return actions.filter((action) => action !== false);
 }
 
 /** What the digits stand for. */
-export function otherLabels({ top, labels, outcome }: ShownFinding): ShownFinding["top"] {
-  return outcome === "deleted" ? [] : top.filter(({ label }) => !labels.includes(label));
+export function otherLabels(finding: ShownFinding): ShownFinding["top"] {
+  const { top, labels, outcome } = finding;
+  return outcome === "deleted" || hasSeveral(finding) ? [] : top.filter(({ label }) => !labels.includes(label));
 }
 
 function Chips({ labels }: { labels: readonly string[] }): JSX.Element {
@@ -83,7 +93,13 @@ function Evidence({ place, text, labels, similarity, isDeleted }: ShownEvidence)
   );
 }
 
-export function FindingCard({ finding, settle }: { finding: ShownFinding; settle: (verdict: Verdict) => void }): JSX.Element {
+export function FindingCard({
+  finding,
+  settle,
+}: {
+  finding: ShownFinding;
+  settle: (verdict: Verdict) => void;
+}): JSX.Element {
   const { kind, outcome, row, labels, suggested, message, nearest } = finding;
   const isOfLabel = isAboutLabel(kind);
   const actions = actionsOf(finding).filter(({ title }, at, all) => all.findIndex((own) => own.title === title) === at);
@@ -134,7 +150,9 @@ export function FindingCard({ finding, settle }: { finding: ShownFinding; settle
       </div>
       {nearest.length > 0 && (
         <section class="evidence">
-          <h2>{isOfLabel ? "For example" : kind === "label" || kind === "outlier" ? "Nearest rows" : "The other row"}</h2>
+          <h2>
+            {isOfLabel ? "For example" : kind === "label" || kind === "outlier" ? "Nearest rows" : "The other row"}
+          </h2>
           <ul>
             {nearest.map((evidence, at) => (
               <Evidence key={at} {...evidence} />

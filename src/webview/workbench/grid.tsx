@@ -16,7 +16,9 @@ export function Grid({ bench, query }: { bench: Bench; query: Query }): JSX.Elem
   const [textColumn = "", ...others] = table.columns;
   const suggests = ["working", "idle"].includes(table.suggesting.state);
   const hasChoices = suggests || (table.labels.length > 0 && table.labels.length <= 9);
-  const groupOf = new Map<number | undefined, ShownGroup>(table.groups.flatMap((own) => own.rows.map((id) => [id, own] as const)));
+  const groupOf = new Map<number | undefined, ShownGroup>(
+    table.groups.flatMap((own) => own.rows.map((id) => [id, own] as const)),
+  );
   useLayoutEffect(() => {
     document.getElementById(cellId(cursor, column))?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [cursor, column, bench.row?.id]);

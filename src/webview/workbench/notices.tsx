@@ -35,12 +35,19 @@ export function SuggestionNotice({ bench: { table, ask }, query }: { bench: Benc
   );
 }
 
-export function RankingNotice({ bench: { table, ask }, state }: { bench: Bench; state: WorkbenchState }): JSX.Element | null {
+export function RankingNotice({
+  bench: { table, ask },
+  state,
+}: {
+  bench: Bench;
+  state: WorkbenchState;
+}): JSX.Element | null {
   const ranking = rankingOf(state.query);
   if (!ranking) return null;
   const { suggesting, rankingNotes } = table;
   const texts = {
-    useful: suggesting.estimate?.text ?? "These rows teach the model most. When they are labelled, the next are chosen.",
+    useful:
+      suggesting.estimate?.text ?? "These rows teach the model most. When they are labelled, the next are chosen.",
     groups: "Select a group with `*`, leave out its strays with Space, and type a label.",
   };
   const text = typeof ranking === "object" ? `The rows that are most like ${quote(ranking.like)}.` : texts[ranking];

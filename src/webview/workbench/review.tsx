@@ -35,12 +35,19 @@ export function ReviewPage({ review, ask, children }: Props & { children: Compon
     if (!current) return;
     ask({ type: "settle", run, index: current.index, verdict });
     const stays = ["show", "reopen"].includes(verdict.type) || (verdict.type === "relabel" && !verdict.label);
-    if (!stays) setPosition(nextOpen(review, cursor));
+    if (!stays) setPosition(nextOpen(review, cursor, verdict.type === "keep" ? current.id : undefined));
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: ROWS_ON_PAGE, PageUp: -ROWS_ON_PAGE, End: total, Home: -total };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: ROWS_ON_PAGE,
+      PageUp: -ROWS_ON_PAGE,
+      End: total,
+      Home: -total,
+    };
     const step = new Map(Object.entries(steps)).get(event.key);
     const key = event.key === "Backspace" ? "Delete" : letterOf(event) || event.key;
     const label = current && otherLabels(current)[Number(/^(?:Digit|Numpad)([1-9])$/.exec(event.code)?.[1]) - 1]?.label;
@@ -104,8 +111,10 @@ export function ReviewPage({ review, ask, children }: Props & { children: Compon
   );
 }
 
-function nextOpen({ findings, first }: ShownReview, cursor: number): number {
-  const next = findings.findIndex(({ outcome }, at) => first + at > cursor && outcome === "open");
+function nextOpen({ findings, first }: ShownReview, cursor: number, justKept?: string): number {
+  const next = findings.findIndex(
+    ({ id, outcome }, at) => first + at > cursor && outcome === "open" && id !== justKept,
+  );
   return next < 0 ? cursor + 1 : first + next;
 }
 
@@ -139,7 +148,9 @@ interface EntryProps {
 function Entry({ finding, position, cursor, setPosition }: EntryProps): JSX.Element {
   const { kind, outcome, row, labels, suggested } = finding;
   const { icon, title } = outcome === "open" ? KIND_LOOKS[kind] : OUTCOME_LOOKS[outcome];
-  const change = [labels, suggested].flatMap((names) => names.join(", ") || []).join(kind === "confused" ? " ↔ " : " → ");
+  const change = [labels, suggested]
+    .flatMap((names) => names.join(", ") || [])
+    .join(kind === "confused" ? " ↔ " : " → ");
   return (
     <li
       id={`finding-${position}`}

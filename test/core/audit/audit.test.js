@@ -8,7 +8,7 @@ import { cloudOf, cloudTexts, describe, rowsOf } from "../../support/clouds";
 const pause = () => {};
 const pauses = { embedding: pause, comparing: pause };
 const judge = (rows) => opinionsOn({ rows, examples: [], descriptions: new Map(), describe, multiply, pauses });
-const run = (rows, more) => audit({ rows: rowsOf(rows), kinds: FINDING_KINDS, top: 3, pause, ...more });
+const run = (rows, more) => audit({ rows: rowsOf(rows), kinds: FINDING_KINDS, top: 3, pause, notify: pause, ...more });
 const brief = (findings) => findings.map(({ kind, row, nearest }) => `${kind} ${row.number} ${nearest[0]?.row.number}`);
 
 test.each([600, 7000])("swapped labels come first among %i rows, with their own label and evidence", async (size) => {
@@ -57,8 +57,17 @@ test("of rows that repeat each other, one is spared: the first with the commones
 });
 
 test("every copy of a leaked text is reported, with the closest row of the other file", async () => {
-  const against = rowsOf([["what is my balance"], ["What is my balance?"], ["Please tell me my current interest rates"]]);
-  const rows = [["What is my balance?"], ["Hello"], ["What is my balance?"], ["Please tell me my current interest rate"]];
+  const against = rowsOf([
+    ["what is my balance"],
+    ["What is my balance?"],
+    ["Please tell me my current interest rates"],
+  ]);
+  const rows = [
+    ["What is my balance?"],
+    ["Hello"],
+    ["What is my balance?"],
+    ["Please tell me my current interest rate"],
+  ];
   const found = await run(rows, { against, kinds: ["leak"] });
   expect(brief(found)).toEqual(["leak 1 2", "leak 3 2", "leak 4 3"]);
   expect(found.map(({ score }) => score === 1)).toEqual([true, true, false]);
@@ -80,4 +89,10 @@ test.each([
     { kinds: ["alike", "rare"] },
   );
   expect(found.map((own) => [own.kind, ...own.labels])).toEqual(kind ? [[kind, other]] : []);
+});
+
+test("one row of the other file shows all the rows that are nearly like it", async () => {
+  const textOf = (at) => `Please tell me what has become of the order that I placed last week, number ${at}`;
+  const rows = Array.from({ length: 300 }, (_, at) => [textOf(at)]);
+  expect(await run(rows, { against: rowsOf([[textOf("x")]]), kinds: ["leak"] })).toHaveLength(300);
 });

@@ -7,7 +7,10 @@ import { rowsOf } from "../../support/clouds";
 /** Each sentence is followed by one with a word changed, which is sometimes a near duplicate. */
 function sentences(count) {
   const random = seededRandom(count);
-  const word = () => random().toString(36).slice(2, 4 + 5 * random());
+  const word = () =>
+    random()
+      .toString(36)
+      .slice(2, 4 + 5 * random());
   return Array.from({ length: count / 2 }, () => {
     const words = Array.from({ length: 3 + 25 * random() }, word);
     return [words.join(" "), words.with(Math.floor(random() * words.length), word()).join(" ")];
@@ -37,6 +40,9 @@ test.each([
   ["Don't stop!", "dont  stop", true],
   ["我的包裹晚了九天，还没有收到。", "我的包裹晚了九天, 还没有收到", true],
   ["👍", "👎", false],
+  ["I love C#", "I love C", false],
+  ["it is -5", "it is 5", false],
+  ["great :)", "great :(", false],
   ["???", "!!!", false],
 ])("%s and %s are alike: %s", (a, b, isAlike) => {
   expect(new Spelling(a).similarityTo(new Spelling(b)) >= ALIKE).toBe(isAlike);
@@ -52,7 +58,9 @@ test("a split gives each part its share of each label, and no near duplicate cro
   expect(parts.flat().sort((a, b) => a.number - b.number)).toEqual(rows);
   for (const [at, part] of parts.entries())
     for (const label of new Set(rows.flatMap(({ labels }) => labels)))
-      expect(Math.abs(part.filter(({ labels }) => labels[0] === label).length - 100 * shares[at])).toBeLessThanOrEqual(1);
+      expect(Math.abs(part.filter(({ labels }) => labels[0] === label).length - 100 * shares[at])).toBeLessThanOrEqual(
+        1,
+      );
   const partOf = (place) => parts.findIndex((part) => part.includes(rows[place]));
   expect(alikePairs(texts).filter(([a, b]) => partOf(a) !== partOf(b))).toEqual([]);
 });
@@ -66,8 +74,32 @@ test("a split depends on its seed, and not on the order of the rows", async () =
 
 test("a label with one row is trained on, unless all labels are like that", async () => {
   const texts = sentences(200).filter((_, at) => at % 2);
-  const few = await split(rowsOf(texts.map((text, at) => [text, at < 10 ? `lone ${at}` : "usual"])), { shares, seed: 0 });
+  const few = await split(rowsOf(texts.map((text, at) => [text, at < 10 ? `lone ${at}` : "usual"])), {
+    shares,
+    seed: 0,
+  });
   expect(few.parts[0].filter(({ labels }) => labels[0] !== "usual")).toHaveLength(10);
   const all = await split(rowsOf(texts.map((text) => [text, text])), { shares, seed: 0 });
   expect(all.parts.map(({ length }) => length)).toEqual([80, 10, 10]);
+});
+
+test("among texts from one template, no near duplicate crosses either", async () => {
+  const random = seededRandom(3);
+  const word = () => random().toString(36).slice(2, 6);
+  const texts = Array.from(
+    { length: 800 },
+    () => `Please tell me the state of the order that I have placed for my ${word()} ${word()}`,
+  );
+  const rows = rowsOf(texts.map((text) => [text]));
+  const { parts } = await split(rows, { shares, seed: 0 });
+  const partOf = new Map(parts.flatMap((part, at) => part.map((row) => [row, at])));
+  const pairs = alikePairs(texts);
+  expect(pairs.length).toBeGreaterThan(10);
+  expect(pairs.filter(([a, b]) => partOf.get(rows[a]) !== partOf.get(rows[b]))).toEqual([]);
+});
+
+test("groups of many labels are shared out too", async () => {
+  const rows = rowsOf(sentences(2400).flatMap((text, at) => (at % 2 ? [] : [[text, `label ${(at * 31) % 77}`]])));
+  const { parts } = await split(rows, { shares, seed: 0, groupOf: ({ number }) => String(Math.ceil(number / 20)) });
+  expect(parts.map(({ length }) => length)).toEqual([960, 120, 120]);
 });

@@ -18,7 +18,9 @@ async function fix(document, number, title) {
   const range = new vscode.Range(number - 1, 0, number - 1, 1);
   const actions = await vscode.commands.executeCommand("vscode.executeCodeActionProvider", document.uri, range);
   const { edit, command } = actions.find((action) => action.title.startsWith(title));
-  await (edit ? vscode.workspace.applyEdit(edit) : vscode.commands.executeCommand(command.command, ...command.arguments));
+  await (edit
+    ? vscode.workspace.applyEdit(edit)
+    : vscode.commands.executeCommand(command.command, ...command.arguments));
 }
 
 describe("an audited tag file", () => {

@@ -3,7 +3,9 @@ import { labelsOf, openWorkbench, rowsOf, save } from "./workbench.mjs";
 
 const SMALL = '{"encoder": "Xenova/all-MiniLM-L6-v2"}';
 
-test("the review queue fixes, keeps and deletes by key, and the file and the kept findings are saved", async ({ editor }) => {
+test("the review queue fixes, keeps and deletes by key, and the file and the kept findings are saved", async ({
+  editor,
+}) => {
   const { webview, page } = editor;
   const original = editor.read("noisy.csv").replaceAll("\n", "\r\n");
   editor.write("review/labelwright.json", SMALL);
@@ -68,7 +70,10 @@ test("the review queue fixes, keeps and deletes by key, and the file and the kep
 
 test("a label set is started from groups, and continued with the most useful rows", async ({ editor }) => {
   const { webview, page } = editor;
-  const texts = editor.read("noisy.csv").match(/^[^",\n]+(?=,)/gm).slice(1);
+  const texts = editor
+    .read("noisy.csv")
+    .match(/^[^",\n]+(?=,)/gm)
+    .slice(1);
   const rows = [...texts, ...texts.map((text) => `Quick question: ${text}`), ...texts.map((text) => `${text} Thanks`)];
   editor.write("start/labelwright.json", SMALL);
   editor.write("start/fresh.csv", `text\n${rows.join("\n")}\n`);
@@ -112,7 +117,9 @@ test("a table is split, and a tag file exported, from the palette", async ({ edi
   await editor.answer("The seed", "7");
   await expect(notification.first()).toContainText("noisy-split has train with");
   const linesOf = (name) => editor.read(name).trimEnd().split("\n").slice(1);
-  expect([...linesOf("noisy-split/train.csv"), ...linesOf("noisy-split/test.csv")].sort()).toEqual(linesOf("noisy.csv").sort());
+  expect([...linesOf("noisy-split/train.csv"), ...linesOf("noisy-split/test.csv")].sort()).toEqual(
+    linesOf("noisy.csv").sort(),
+  );
 
   await editor.command("Labelwright: Export Tokens");
   await editor.choose("corrections.gector");
