@@ -24,7 +24,7 @@ export async function* neighbourhoodsOf(
   vectors: Vectors,
   { inside, around }: Neighbourhood,
   most = MOST_UNDIVIDED,
-): AsyncGenerator<Neighbourhood> {
+): AsyncGenerator<Neighbourhood, void, void> {
   if (inside.length <= most) return yield { inside, around };
   const count = Math.min(MOST_BRANCHES, Math.ceil(inside.length / SIZE.usual));
   const products = await cluster(multiply, vectors, inside, count, around);

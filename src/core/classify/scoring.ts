@@ -1,3 +1,5 @@
+import { highest } from "../learner/matrix";
+import { softmax } from "./calibration";
 import type { LabelTrie } from "./trie";
 
 export const DECODINGS = ["exact", "greedy"] as const;
@@ -19,14 +21,11 @@ export function scoreLabels(trie: LabelTrie, logits: ArrayLike<number>): Scores 
   let [next, closestFork] = [0, Infinity];
   for (const { branches } of trie.forks) {
     const own = branches.map(() => logits[next++] ?? NaN);
-    const highest = Math.max(...own);
-    const weights = own.map((logit) => Math.exp(logit - highest));
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
-    const best = own.indexOf(highest);
+    const [shares, best] = [softmax(own, 1), highest(own)];
     if (branches[best]?.labels.some((label) => onGreedyPath[label])) closestFork = Math.min(closestFork, lead(own));
     branches.forEach(({ labels }, branch) => {
       for (const label of labels) {
-        probabilities[label] = ((probabilities[label] ?? 0) * (weights[branch] ?? 0)) / total;
+        probabilities[label] = (probabilities[label] ?? 0) * (shares[branch] ?? 0);
         if (branch !== best) onGreedyPath[label] = false;
       }
     });

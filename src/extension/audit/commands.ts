@@ -22,14 +22,16 @@ export function auditCommands(problems: AuditProblems, editorFor: EditorFor): vs
       prompt: "A text like the rows that you want",
       value: selection && document?.getText(selection),
     });
-    if (like?.trim()) await (await editorFor(target))?.explore({ like });
+    if (like?.trim()) await (await editorFor(target))?.navigator.explore({ like });
   }
 
   return [
     command("labelwright.audit", (target: Target) => audit(target, false)),
     command("labelwright.findLeaks", (target: Target) => audit(target, true)),
-    command("labelwright.labelUsefulRows", async (target: Target) => (await editorFor(target))?.explore("useful")),
-    command("labelwright.groupRows", async (target: Target) => (await editorFor(target))?.explore("groups")),
+    command("labelwright.labelUsefulRows", async (target: Target) =>
+      (await editorFor(target))?.navigator.explore("useful"),
+    ),
+    command("labelwright.groupRows", async (target: Target) => (await editorFor(target))?.navigator.explore("groups")),
     command("labelwright.findSimilarRows", findSimilar),
   ];
 }

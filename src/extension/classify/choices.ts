@@ -8,7 +8,7 @@ import { MAX_BUDGET } from "../../core/tokens/sequence";
 import { readText } from "../../platform/files";
 import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice, type Setup } from "../../protocol/inference";
 import type { ClassifySetting } from "../../protocol/webview";
-import { askForNumber } from "../commands";
+import { askForNumber, percentageIn } from "../commands";
 import { pick, pickFile, TABLES, type Choice } from "../pick";
 import { pickClassifier } from "./classifier";
 
@@ -50,11 +50,10 @@ export async function changeJob(
       return examples === undefined ? undefined : { ...job, examples };
     }
     case "threshold": {
-      const isPercentage = (text: string): boolean => /^\s*\d+(\.\d+)?\s*%?\s*$/.test(text) && parseFloat(text) <= 100;
       const answer = await vscode.window.showInputBox({
         prompt: "A row whose best label is less likely than this, in per cent, gets none. 0 gives every row a label",
         value: String(Math.round(100 * (known.threshold || 0.5))),
-        validateInput: (text) => (isPercentage(text) ? undefined : "Enter a number from 0 to 100."),
+        validateInput: (text) => (percentageIn(text) === undefined ? "Enter a number from 0 to 100." : undefined),
       });
       return answer === undefined ? undefined : { ...job, threshold: parseFloat(answer) / 100 };
     }

@@ -2,12 +2,10 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { MAX_LABELS } from "../../core/classify/labels";
 import { Failure } from "../../core/problems";
-import { DEFAULT_ENCODERS } from "../../core/settings";
 import type { Edit } from "../../core/workbench/edits";
-import { addRow, checkRowCount, deleteRows, editCell, shownText } from "../../core/workbench/operations";
+import { addRow, checkRowCount, deleteRows, editCell } from "../../core/workbench/operations";
 import { textOf } from "../../core/workbench/lesson";
-import { EVERY_ROW, rankingOf, type Query, type Ranking } from "../../core/workbench/view";
-import { openTable } from "../../platform/tables/open";
+import { EVERY_ROW, rankingOf } from "../../core/workbench/view";
 import {
   ROWS_ON_PAGE,
   type Rows,
@@ -17,11 +15,11 @@ import {
   type WorkbenchState,
 } from "../../protocol/workbench";
 import type { AuditProblems } from "../audit/problems";
-import { askForNumber, attempt } from "../commands";
 import { InferenceProcess } from "../inference-process";
 import type { TokensPanel } from "../tokens-panel";
 import { Page } from "../webview";
 import type { TableDocument } from "./document";
+import { showInText, showTokens } from "./elsewhere";
 import { Explorer } from "./explorer";
 import {
   acceptEdit,
@@ -33,11 +31,10 @@ import {
   removeLabel,
   renameLabel,
 } from "./labelling";
-import { Listing } from "./listing";
+import { Navigator } from "./navigator";
 import type { Opened } from "./opened";
 import { Review } from "./review";
 import { changeSetting, chooseModel, describeSettings } from "./settings";
-import { namesIn } from "./sheet-job";
 import { noticesOf, shownColumns, shownRow } from "./shown";
 import { Suggester } from "./suggester";
 
@@ -45,13 +42,10 @@ import { Suggester } from "./suggester";
 export class TableEditor {
   private readonly page: Page<WorkbenchState, Asked>;
   readonly review: Review;
+  readonly navigator: Navigator;
   private readonly suggester: Suggester;
   private readonly explorer: Explorer;
-  private readonly listing = new Listing();
-  private pageNumber = 0;
   private handled = 0;
-  private jump?: WorkbenchState["jump"];
-  private wantedRow?: number;
   private showing: "idle" | "busy" | "stale" | "closed" = "idle";
   /** The page moves its own cursor for the edits that it asks for. */
   private ownEdits = 0;
@@ -67,11 +61,18 @@ export class TableEditor {
     const [inference, changed] = [new InferenceProcess(context, log), (): void => this.show()];
     this.suggester = new Suggester(context, inference, document, changed);
     this.explorer = new Explorer(inference, document.path, changed);
+    this.navigator = new Navigator(document, this.explorer, {
+      changed,
+      best: (id) => this.suggester.best(id),
+      showRows: () => this.review.handle({ type: "close" }),
+    });
     this.review = new Review(inference, document, {
       changed,
       make: (editOf) => this.make(editOf),
       show: (what) =>
-        typeof what === "number" ? this.showId(what) : this.ask({ search: "", filter: { label: what } }, true),
+        typeof what === "number"
+          ? this.navigator.showId(what)
+          : this.navigator.ask({ search: "", filter: { label: what } }, true),
       audited: (against) => problems.watch(document.uri, against),
     });
     this.page = new Page(context, { name: "workbench", panel }, async (request) => {
@@ -89,7 +90,7 @@ export class TableEditor {
     panel.onDidDispose(() => {
       this.showing = "closed";
       for (const own of [listeners, this.suggester]) own.dispose();
-      for (const own of [this.listing, this.explorer, this.review]) own.stop();
+      for (const own of [this.navigator.listing, this.explorer, this.review]) own.stop();
       inference.stopWhenDone();
     });
     this.show();
@@ -105,23 +106,27 @@ export class TableEditor {
       });
     switch (request.type) {
       case "page":
-        return (this.pageNumber = request.page);
+        return (this.navigator.pageNumber = request.page);
       case "query":
-        if (JSON.stringify(request.query) === JSON.stringify(this.listing.query)) this.explorer.next("anew");
-        return this.ask(request.query, true);
+        if (JSON.stringify(request.query) === JSON.stringify(this.navigator.listing.query)) this.explorer.next("anew");
+        return this.navigator.ask(request.query, true);
       case "like":
-        return document.whole().then(async ({ sheet }) => this.explore({ like: await textOf(sheet, request.row) }));
+        return document
+          .whole()
+          .then(async ({ sheet }) => this.navigator.explore({ like: await textOf(sheet, request.row) }));
       case "more-useful":
-        return this.offerMore();
+        return this.navigator.offerMore();
       case "review":
         return this.review.handle(request.request);
       case "go-to-row":
-        return this.goToRow();
+        return this.navigator.goToRow();
       case "label":
-        return make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request)).then(() => this.goOn());
+        return make((opened) => labelEdit(opened, this.idsOf(request.rows, opened), request)).then(() =>
+          this.navigator.goOn(),
+        );
       case "accept":
         return make((opened) => acceptEdit(opened, this.idsOf(request.rows, opened), suggester)).then(() =>
-          this.goOn(),
+          this.navigator.goOn(),
         );
       case "delete":
         return make((opened) => deleteRows(this.idsOf(request.rows, opened)));
@@ -163,11 +168,11 @@ export class TableEditor {
         this.page.panel.reveal();
         return document.isDirty ? vscode.commands.executeCommand("workbench.action.files.revert") : document.load();
       case "open-as-text":
-        return this.showInText();
+        return showInText(document);
       case "show-in-text":
-        return this.showInText(request.row);
+        return showInText(document, request.row);
       case "show-tokens":
-        return this.showTokens(request.row);
+        return showTokens(document, request.row, suggester.lastSetup, this.tokens);
     }
   }
 
@@ -178,9 +183,9 @@ export class TableEditor {
 
   private idsOf(rows: Rows, opened: Opened): readonly number[] {
     if (!("except" in rows)) return rows.filter((id) => opened.sheet.has(id));
-    if (!opened.isIndexed || this.listing.isBusy)
+    if (!opened.isIndexed || this.navigator.listing.isBusy)
       throw new Failure("Not all rows are known yet. Try again in a moment.");
-    const view = this.listing.viewOf(opened);
+    const view = this.navigator.listing.viewOf(opened);
     checkRowCount(view.length);
     const spared = new Set(rows.except);
     return Array.from({ length: view.length }, (_, position) => view.idAt(position)).filter((id) => !spared.has(id));
@@ -189,7 +194,8 @@ export class TableEditor {
   private follow(edit: Edit | undefined): void {
     if (edit) {
       this.suggester.forget(edit);
-      if (edit.changes.some(({ type }) => type === "delete-rows" || type === "add-row")) this.listing.rowsChanged();
+      if (edit.changes.some(({ type }) => type === "delete-rows" || type === "add-row"))
+        this.navigator.listing.rowsChanged();
       const rows = edit.changes.flatMap((change) =>
         change.type === "cells"
           ? (change.cells[0]?.[0] ?? [])
@@ -198,130 +204,17 @@ export class TableEditor {
             : [],
       );
       if (this.ownEdits === 0 && rows[0] !== undefined) {
-        this.jumpTo(rows[0]);
+        this.navigator.jumpTo(rows[0]);
         this.review.follow(rows[0]);
       }
     }
-    const { wantedRow } = this;
-    if (wantedRow !== undefined) void attempt(() => this.showRow(wantedRow));
-    this.show();
-  }
-
-  private jumpTo(id: number, edits = false): boolean {
-    const { opened } = this.document;
-    const position = opened ? this.listing.viewOf(opened).positionOf(id) : -1;
-    if (position >= 0) this.moveCursor(position, edits);
-    return position >= 0;
-  }
-
-  private moveCursor(position: number, edits = false): void {
-    this.jump = { serial: (this.jump?.serial ?? 0) + 1, position, edits };
-    this.pageNumber = Math.floor(position / ROWS_ON_PAGE);
-  }
-
-  private async ask(query: Query, startsOver: boolean): Promise<void> {
-    const { opened } = this.document;
-    if (!opened) return;
-    if (JSON.stringify(query.filter) !== JSON.stringify(this.listing.query.filter)) this.explorer.next("anew");
-    this.explorer.stop();
-    const running = this.listing.run(query, opened, {
-      best: (id) => this.suggester.best(id),
-      rank: (ranking, sheet) => this.explorer.rank(ranking, sheet),
-    });
-    this.show();
-    if ((await running.finally(() => this.show())) && startsOver) this.moveCursor(0);
-  }
-
-  async explore(ranking: Ranking): Promise<void> {
-    await this.document.whole();
-    this.review.handle({ type: "close" });
-    this.explorer.next("anew");
-    await this.ask({ search: "", filter: ranking }, true);
-  }
-
-  /** The next useful rows are chosen when the last is labelled, unless the user has merely jumped to it. */
-  private goOn(): void {
-    const { opened } = this.document;
-    const { query, isBusy } = this.listing;
-    if (!opened || isBusy || query.filter !== "useful" || query.search || query.sort) return;
-    const view = this.listing.viewOf(opened);
-    const areLabelled = Array.from(
-      { length: Math.min(ROWS_ON_PAGE, view.length) },
-      (_, back) => opened.sheet.labelsAt(view.idAt(view.length - 1 - back))?.length !== 0,
-    );
-    if (areLabelled[0] && 2 * areLabelled.filter(Boolean).length > areLabelled.length)
-      void attempt(() => this.offerMore());
-  }
-
-  private async offerMore(): Promise<void> {
-    const { opened } = this.document;
-    if (!opened || this.listing.isBusy) return;
-    const earlier = this.listing.viewOf(opened).length;
-    this.explorer.next("more");
-    await this.ask(this.listing.query, false);
-    if (this.listing.query.filter === "useful" && this.listing.viewOf(opened).length > earlier)
-      this.moveCursor(earlier);
-    this.show();
-  }
-
-  private async goToRow(): Promise<void> {
-    const sheet = this.document.opened?.sheet;
-    const number = sheet && (await askForNumber("The row to go to", 1, sheet.rowCount));
-    if (number !== undefined) await this.showRow(number);
-  }
-
-  /** Once the table has been read. */
-  async showRow(number: number): Promise<void> {
-    const { opened } = this.document;
-    this.wantedRow = opened?.isIndexed ? undefined : number;
-    if (!opened?.isIndexed || number > opened.sheet.rowCount) return;
-    this.review.handle({ type: "close" });
-    await this.showId(opened.sheet.idOf(number));
-  }
-
-  private async showId(id: number): Promise<void> {
-    if (!this.jumpTo(id)) await this.ask(EVERY_ROW, false).then(() => this.jumpTo(id));
     this.show();
   }
 
   private async addRow(): Promise<void> {
     await this.make(({ indexed }) => indexed.then(addRow));
-    await this.ask(EVERY_ROW, false);
-    this.jumpTo(this.document.opened?.sheet.addedIds().at(-1) ?? 0, true);
-  }
-
-  /** The text editor shows the file as it is saved, where edits may have moved the row. */
-  private async showInText(id?: number): Promise<void> {
-    const { opened, uri, path, isDirty } = this.document;
-    if (opened?.file.reading.isParquet) throw new Failure("A Parquet file is not text.");
-    const sheet = id === undefined ? undefined : opened?.sheet;
-    const isMoved = sheet && sheet.edits.log.length > 0 && !isDirty;
-    const row =
-      id === undefined
-        ? undefined
-        : isMoved
-          ? await (await openTable(path)).row(sheet.numberOf(id))
-          : await sheet?.base.row(Math.min(id, sheet.base.counts.rows - 1));
-    const selection = new vscode.Range((row?.line ?? 1) - 1, 0, (row?.line ?? 1) - 1, 0);
-    await vscode.commands.executeCommand("vscode.openWith", uri, "default", {
-      selection,
-      viewColumn: vscode.ViewColumn.Beside,
-    });
-  }
-
-  private async showTokens(id: number): Promise<void> {
-    const sheet = this.document.opened?.sheet;
-    const content = (await sheet?.row(id))?.content;
-    if (!sheet || !content || !("cells" in content)) return;
-    const text = shownText(content.cells.get(sheet.settings.textColumn));
-    const { engine, model, encoder } = this.document.opened?.settings ?? {};
-    const setup = this.suggester.lastSetup;
-    const embeds = setup
-      ? setup.engine === "embed"
-      : engine === "embed" || (engine !== "generate" && model === undefined);
-    const encoders = setup?.model.split(" + ") ?? [encoder ?? DEFAULT_ENCODERS].flat();
-    const row = { file: this.document.path, row: sheet.numberOf(id), text, labels: namesIn(sheet) };
-    await this.tokens.showInput({ ...row, encoder: embeds ? encoders[0] : undefined });
+    await this.navigator.ask(EVERY_ROW, false);
+    this.navigator.jumpTo(this.document.opened?.sheet.addedIds().at(-1) ?? 0, true);
   }
 
   /** Changes that come while a state is being put together are shown by one more. */
@@ -340,10 +233,10 @@ export class TableEditor {
   }
 
   private async state(): Promise<WorkbenchState> {
-    const { document, listing, handled, jump } = this;
+    const { document, navigator, handled } = this;
     const { opened } = document;
-    if (opened && listing.isStale(opened)) void attempt(() => this.ask(listing.query, false));
-    const { query, isBusy } = listing;
+    navigator.catchUp();
+    const [{ query, isBusy }, { jump }] = [navigator.listing, navigator];
     const table =
       opened && (opened.isIndexed || opened.sheet.base.blocks.length > 0) ? await this.table(opened) : undefined;
     return {
@@ -360,9 +253,10 @@ export class TableEditor {
 
   private async table(opened: Opened): Promise<ShownTable> {
     const { sheet } = opened;
-    const view = this.listing.viewOf(opened);
+    const view = this.navigator.listing.viewOf(opened);
     const total = view.length;
-    const pageStart = Math.min(this.pageNumber, Math.max(0, Math.ceil(total / ROWS_ON_PAGE) - 1)) * ROWS_ON_PAGE;
+    const pageStart =
+      Math.min(this.navigator.pageNumber, Math.max(0, Math.ceil(total / ROWS_ON_PAGE) - 1)) * ROWS_ON_PAGE;
     const first = Math.max(0, pageStart - ROWS_ON_PAGE);
     const ids = Array.from({ length: Math.min(total, pageStart + 2 * ROWS_ON_PAGE) - first }, (_, index) =>
       view.idAt(first + index),
@@ -371,7 +265,7 @@ export class TableEditor {
     const columns = shownColumns(sheet);
     const rows: ShownRow[] = [];
     for (const id of ids) rows.push(shownRow(sheet, columns, await sheet.row(id), this.suggester.of(id)));
-    const [{ base, labels }, { query, isBusy }] = [sheet, this.listing];
+    const [{ base, labels }, { query, isBusy }] = [sheet, this.navigator.listing];
     return {
       ...{ settings: describeSettings(opened), columns, labelColumn: sheet.labelColumn, total, first, rows },
       reading: opened.serial,

@@ -8,6 +8,7 @@ import type { LabelEntry } from "../../core/workbench/label-set";
 import { describeLabel, labelRows, renameLabels, type Labelling } from "../../core/workbench/operations";
 import type { Sheet } from "../../core/workbench/sheet";
 import type { LabelRequest } from "../../protocol/workbench";
+import { percentageIn } from "../commands";
 import { pick, type Choice } from "../pick";
 import type { TableDocument } from "./document";
 import type { Opened } from "./opened";
@@ -57,8 +58,8 @@ export async function acceptSure(document: TableDocument, suggester: Suggester):
   const candidates = suggester.all().filter(({ row }) => isOpen(opened.sheet, row));
   if (candidates.length === 0) throw new Failure("No unlabelled row has a suggestion yet.");
   const sure = (text: string): typeof candidates | undefined => {
-    const threshold = /^\s*\d+(\.\d+)?\s*%?\s*$/.test(text) ? parseFloat(text) : NaN;
-    return threshold <= 100 ? candidates.filter(({ score }) => 100 * score >= threshold) : undefined;
+    const threshold = percentageIn(text);
+    return threshold === undefined ? undefined : candidates.filter(({ score }) => 100 * score >= threshold);
   };
   const answer = await vscode.window.showInputBox({
     title: "Accept every suggestion with at least this probability, in per cent",

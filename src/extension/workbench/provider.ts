@@ -82,7 +82,7 @@ export function workbench(
       OPEN_WORKBENCH,
       async (target: Target, row?: unknown) => {
         const editor = await editorFor(target, typeof row === "number" ? vscode.ViewColumn.One : undefined);
-        if (typeof row === "number") await editor?.showRow(row);
+        if (typeof row === "number") await editor?.navigator.showRow(row);
       },
       { needsTrust: false },
     ),

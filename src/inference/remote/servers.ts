@@ -78,16 +78,16 @@ function openAiLike(name: string, constraint: (labels: readonly string[]) => obj
 const literal = (text: string): string =>
   `"${text.replace(/["\\\p{Cc}]/gu, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`)}"`;
 
-export const VLLM = openAiLike("vLLM", (labels) => ({
+const VLLM = openAiLike("vLLM", (labels) => ({
   structured_outputs: { choice: labels },
   max_completion_tokens: longestAnswer(labels),
 }));
-export const LLAMA_CPP = openAiLike("llama.cpp", (labels) => ({
+const LLAMA_CPP = openAiLike("llama.cpp", (labels) => ({
   grammar: `root ::= ${labels.map(literal).join(" | ")}`,
   max_tokens: longestAnswer(labels),
 }));
 
-export const OLLAMA: Server = {
+const OLLAMA: Server = {
   name: "Ollama",
   path: "/api/chat",
   form: 'Answer in JSON: {"label": the category\'s name}.',

@@ -18,6 +18,14 @@ test("Classify Dataset ranks the labels for each row, and names the model and th
   const scores = (await row.locator(".score").allTextContents()).map((text) => parseFloat(text.replace(">", "")) || 0);
   expect(scores.reduce((sum, score) => sum + score)).toBeCloseTo(100, 0);
   await editor.screenshots("classification");
+
+  await webview.getByRole("button", { name: "Save a copy of the table" }).click();
+  await editor.acceptFileName("requests.predicted.csv");
+  await expect(editor.page.locator(".notification-list-item-message")).toContainText("Wrote 12 rows");
+  expect(editor.read("requests.predicted.csv")).toMatch(
+    /,predicted_label,predicted_score\n[^]*piano.*,music,music,[\d.]+\n/,
+  );
+  await editor.command("Notifications: Clear All Notifications");
 });
 
 test("Classify Intent takes typed text, more of it, and a selection", async ({ editor }) => {
