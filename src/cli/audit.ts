@@ -12,6 +12,7 @@ import type { FindingKind } from "../core/audit/finding";
 import { MOST_HELD } from "../core/dataset";
 import { groupBy } from "../core/group";
 import { Failure } from "../core/problems";
+import { isInShard } from "../core/shard";
 import { count, didYouMean, number } from "../core/text/phrases";
 import { requireFile, STANDARD_INPUT } from "../platform/files";
 import { keptPath } from "../platform/kept";
@@ -63,7 +64,7 @@ async function audit(file: string, flags: Flags): Promise<number> {
     throw new Failure("Only one of the two files can be standard input.");
   if (against === undefined && kinds?.includes("leak") && kinds.length === 1)
     throw new Failure("Name the file to look for leaks in with --against.");
-  const job = { ...(await jobOf(file, flags)), against: pathFlag(against), kinds, ranked: limit };
+  const job = { ...(await jobOf(file, flags)), against: pathFlag(against), kinds, ranked: limit, shard: undefined };
   const { runAuditJob } = await import("../inference/audit");
   const all: IdentifiedFinding[] = [];
   let [rows, isTagFile, path]: [number, boolean, string | undefined] = [0, false, undefined];
@@ -71,7 +72,8 @@ async function audit(file: string, flags: Flags): Promise<number> {
     (context) => runAuditJob(job, context),
     (event) => {
       if (event.type === "audited") ({ rows, isTagFile, path } = event);
-      if (event.type === "findings") all.push(...event.findings);
+      if (event.type === "findings")
+        all.push(...event.findings.filter(({ row }) => isInShard(row.number, flags.shard)));
     },
   );
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { predictionRecord } from "../core/classify/prediction";
+import { Failure } from "../core/problems";
 import { STANDARD_INPUT } from "../platform/files";
 import { PredictedCopy } from "../platform/tables/predictions";
 import type { ClassifyJob } from "../protocol/inference";
@@ -28,6 +29,7 @@ function printRows(job: ClassifyJob): Promise<number> {
 }
 
 async function writeCopy(job: ClassifyJob, path: string, replaces = false): Promise<number> {
+  if (job.shard) throw new Failure("A copy has all of the table's rows, so --output does not go with --shard.");
   let copy: PredictedCopy | undefined;
   try {
     const exitCode = await runJob(job, {

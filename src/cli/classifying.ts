@@ -8,6 +8,7 @@ import type { ClassifiedRow } from "../core/classify/prediction";
 import { DECODINGS, type Decoding } from "../core/classify/scoring";
 import { Failure } from "../core/problems";
 import { DEFAULT_ENCODERS, DEFAULT_MODEL } from "../core/settings";
+import type { Shard } from "../core/shard";
 import { count, quote } from "../core/text/phrases";
 import { MAX_BUDGET } from "../core/tokens/sequence";
 import { readText } from "../platform/files";
@@ -27,7 +28,7 @@ import {
 } from "../protocol/inference";
 import { Failures } from "./failures";
 import { inTerminal } from "./job";
-import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
+import { choice, modelFlag, pathFlag, shardOption, wholeNumber } from "./options";
 import { isTemplateFile } from "./template-file";
 import { progressBar, say } from "./terminal";
 
@@ -51,6 +52,8 @@ export interface ClassifyFlags {
   endpoint?: string;
   concurrency: number;
   timeout: number;
+  shard?: Shard;
+  startOver?: boolean;
 }
 
 function share(text: string): number {
@@ -93,6 +96,8 @@ export function withClassifyOptions(command: Command, file?: string): Command {
     .addOption(choice("--decode <mode>", "the likeliest label, or the likeliest token at each step", DECODINGS))
     .option("--threshold <p>", "give no label to a row whose best is less likely than this", share)
     .option("--top <k>", "how many labels to rank", wholeNumber(MAX_LABELS), 5)
+    .addOption(shardOption())
+    .option("--start-over", "do not go on from where the same job was stopped")
     .option("--endpoint <url>", "a vLLM, llama.cpp or Ollama server; its key is read from LABELWRIGHT_API_KEY")
     .option("--concurrency <n>", "requests to the server at a time", wholeNumber(256), REMOTE_DEFAULTS.concurrency)
     .option("--timeout <seconds>", "for each request", wholeNumber(3600), REMOTE_DEFAULTS.timeoutSeconds);
@@ -109,9 +114,10 @@ export async function jobOf(file: string, flags: ClassifyFlags): Promise<Classif
   const isTemplate = isTemplateFile(file);
   if (!isTemplate && flags.data !== undefined)
     throw new Failure(`--data goes with a template, and ${file} is a table.`);
-  const { engine, decode, device, precision, shortlist, threshold, top } = flags;
+  const { engine, decode, device, precision, shortlist, threshold, top, shard } = flags;
   return {
-    ...{ engine, decode, device, precision, shortlist, threshold, top },
+    ...{ engine, decode, device, precision, shortlist, threshold, top, shard },
+    startsOver: flags.startOver,
     file: resolve(file),
     template: isTemplate ? await readText(file, say) : undefined,
     overrides: {

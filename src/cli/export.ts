@@ -8,15 +8,15 @@ import { exportChunks, exportFormatOf, type ExportRecord } from "../platform/exp
 import { resolvePath } from "../platform/files";
 import { isTableName } from "../platform/tables/open";
 import { checkFree, writeFiles } from "../platform/write";
-import { alignedLines } from "./align";
+import { alignedLines, type AlignFlags } from "./align";
 import { Failures } from "./failures";
-import { FORCE_OPTION } from "./options";
+import { FORCE_OPTION, shardOption } from "./options";
 import { renderedRows } from "./render";
-import { withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
+import { withDelimiterOptions, withTokenizerOptions } from "./tag-options";
 import { DATA_OPTION, isTemplateFile, openTemplate, type TemplateFlags } from "./template-file";
 import { say, signal } from "./terminal";
 
-interface Flags extends TagFlags, TemplateFlags {
+interface Flags extends AlignFlags, TemplateFlags {
   output: string;
   force?: boolean;
 }
@@ -27,6 +27,7 @@ export function addExport(program: Command): void {
     .argument("<file>", "a *.lwprompt template, or a tag file (- for standard input)")
     .requiredOption("-o, --output <file>", "a name that ends in .jsonl or .parquet")
     .option(...DATA_OPTION)
+    .addOption(shardOption())
     .option(...FORCE_OPTION)
     .action(async (file: string, flags: Flags) => {
       process.exitCode = await exportFile(file, flags);
@@ -55,7 +56,7 @@ async function exportFile(file: string, flags: Flags): Promise<number> {
 
   async function* records(): AsyncGenerator<ExportRecord> {
     if (opened) {
-      for await (const { row, input, isRefused } of renderedRows(opened, failures)) {
+      for await (const { row, input, isRefused } of renderedRows(opened, failures, flags.shard)) {
         total++;
         if (!isRefused) yield (written++, { row, ...tensorsOf(input) });
       }

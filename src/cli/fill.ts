@@ -4,9 +4,10 @@ import type { Command } from "commander";
 import { readText } from "../platform/files";
 import { DEVICE_CHOICES, type DeviceChoice, type JobEvent } from "../protocol/inference";
 import { Failures } from "./failures";
+import { inTerminal } from "./job";
 import { choice, modelFlag, pathFlag, wholeNumber } from "./options";
 import { DATA_OPTION } from "./template-file";
-import { downloads, print, progressBar, say, signal } from "./terminal";
+import { print, progressBar, say } from "./terminal";
 
 const MOST_WORDS = 1000;
 
@@ -42,7 +43,6 @@ async function fill(file: string, { data, model, row, device, top }: Flags): Pro
   let bar: SingleBar | undefined;
 
   async function emit(event: JobEvent): Promise<void> {
-    if (event.type === "note") say(event.message);
     if (event.type === "started") {
       total = event.total;
       say(`On ${event.device.name}. ${event.device.reason}`);
@@ -53,8 +53,6 @@ async function fill(file: string, { data, model, row, device, top }: Flags): Pro
     bar?.increment();
     await print(`${JSON.stringify(event.row)}\n`);
   }
-  await runFillJob(job, { downloads, signal, loadModel: (load, ...which) => load(...which), emit }).finally(() =>
-    bar?.stop(),
-  );
+  await inTerminal((context) => runFillJob(job, context), emit).finally(() => bar?.stop());
   return failures.exitCode(total);
 }

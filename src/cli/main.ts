@@ -14,6 +14,7 @@ import { addEvaluate } from "./evaluate";
 import { addExplore } from "./explore";
 import { addExport } from "./export";
 import { addFill } from "./fill";
+import { showReading } from "./reading-bar";
 import { addRender } from "./render";
 import { addSplit } from "./split/command";
 import { addStats } from "./stats";
@@ -50,6 +51,7 @@ for (const addCommand of [
   addCommand(program);
 
 handleEarlyEnd();
+showReading();
 program.parseAsync().catch((error: unknown) => {
   if (signal.aborted) return;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import type { Shard } from "../core/shard";
 import { number } from "../core/text/phrases";
 import { resolvePath, STANDARD_INPUT } from "../platform/files";
 import { anchorModelName } from "../platform/settings";
@@ -25,4 +26,13 @@ export function pathFlag(path: string | undefined): string | undefined {
 
 export async function modelFlag(name: string | undefined): Promise<string | undefined> {
   return name === undefined ? undefined : anchorModelName(".", name);
+}
+
+export function shardOption(): Option {
+  const description = "only every Nth record, from the Ith; 1/N to N/N, or 0/N on, add up to the whole";
+  return new Option("--shard <I/N>", description).argParser((text): Shard => {
+    const [, index = NaN, count = NaN] = /^(\d{1,9})\/(\d{1,9})$/.exec(text)?.map(Number) ?? [];
+    if (count >= 1 && index <= count) return { index, count };
+    throw new InvalidArgumentError("It must be two whole numbers such as 2/8, of which the first is not the larger.");
+  });
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { Tally, type Frequencies, type Statistics } from "../core/gector/stats";
+import { statisticsAsJson } from "../core/gector/stats-json";
 import { Failure } from "../core/problems";
 import { count, number, percent, quote, visible } from "../core/text/phrases";
 import { readTagFile } from "../platform/tag-files";
@@ -43,20 +44,10 @@ async function stats(file: string, flags: Flags): Promise<number> {
   const odd = flags.exclude?.find((tag) => !/^[$<]/.test(tag));
   if (odd !== undefined)
     say(`--exclude ${quote(odd)} looks like no tag. In a shell, put single quotes around one: '$KEEP'.`);
-  await print(`${flags.format === "json" ? asJson(result) : asText(result)}\n`);
+  await print(`${flags.format === "json" ? statisticsAsJson(result) : asText(result)}\n`);
   if (result.broken_lines === 0) return EXIT.done;
   say(`${count(result.broken_lines, "line")} cannot be read, and were left out. \`labelwright check\` names them.`);
   return EXIT.dataErrors;
-}
-
-function asJson({ labels, d_labels, lengths, vocabulary, ...rest }: Statistics): string {
-  return JSON.stringify({
-    ...rest,
-    lengths: { ...lengths, counts: Object.fromEntries(lengths.counts) },
-    vocabulary: vocabulary && { ...vocabulary, unknown: Object.fromEntries(vocabulary.unknown) },
-    d_labels: Object.fromEntries(d_labels),
-    labels: Object.fromEntries(labels),
-  });
 }
 
 function asText(statistics: Statistics): string {

@@ -132,6 +132,18 @@ export interface Problem {
   readonly fix?: Fix;
 }
 
+/** Lines and columns count from 1, the columns in UTF-16 units. */
+export interface PlacedProblem {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly end_line: number;
+  readonly end_column: number;
+  readonly severity: Severity;
+  readonly code: ProblemCode;
+  readonly message: string;
+}
+
 export function problem(code: ProblemCode, span: Span, message: string, fix?: Fix): Problem {
   return { code, severity: SEVERITIES[code], message, span, ...(fix && { fix }) };
 }

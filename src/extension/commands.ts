@@ -17,6 +17,10 @@ export async function documentFor(
 ): Promise<vscode.TextDocument> {
   const uri = uriOf(target);
   const document = uri ? await vscode.workspace.openTextDocument(uri) : vscode.window.activeTextEditor?.document;
+  if (!document && vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputText)
+    throw new Failure(
+      "The editor shows extensions no file of more than 50 MB. Run Labelwright: Browse a Large Tag File.",
+    );
   if (!document || !languages.includes(document.languageId)) throw new Failure(`Open ${needed} first.`);
   return document;
 }

@@ -1,25 +1,16 @@
-// Splitting and exporting. Both run the command line, in a process of its own.
+// Splitting and exporting.
 
-import { execFile } from "node:child_process";
 import { basename, extname } from "node:path";
 import * as vscode from "vscode";
-import { Failure } from "../core/problems";
 import { count } from "../core/text/phrases";
 import { kindOfPath, readText } from "../platform/files";
 import { LANGUAGES } from "../protocol/server";
 import { datasetFor } from "./audit/files";
+import type { CommandLine, Ran } from "./command-line";
 import { command, forNotification, savedPath, uriOf, type Target } from "./commands";
 import { pick, pickFile, type Choice } from "./pick";
 
 const SIZES = ["train=80,validation=10,test=10", "train=80,test=20", "train=90,validation=10"];
-/** The command line's exit code for a run that was made, with some rows failing. */
-const SOME_FAILED = 1;
-
-interface Ran {
-  readonly output: string;
-  readonly messages: readonly string[];
-  readonly hasFailures: boolean;
-}
 
 const stemOf = (path: string): string => path.slice(0, path.length - extname(path).length);
 
@@ -31,29 +22,7 @@ function requireSavedData(template: string): void {
   }
 }
 
-export function handOverCommands(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): vscode.Disposable[] {
-  function run(title: string, flags: readonly string[]): Thenable<Ran> {
-    const options = {
-      location: vscode.ProgressLocation.Notification,
-      title: forNotification(title),
-      cancellable: true,
-    };
-    return vscode.window.withProgress(options, (_, cancellation) => {
-      const command = [context.asAbsolutePath("dist/cli.js"), ...flags];
-      const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
-      return new Promise<Ran>((resolve, reject) => {
-        const child = execFile(process.execPath, command, { env }, (error, output, said) => {
-          const messages = said.split("\n").filter((line) => line && !line.startsWith("Add --help"));
-          for (const message of messages) log.info(message);
-          if (error && cancellation.isCancellationRequested) reject(new vscode.CancellationError());
-          else if (error && error.code !== SOME_FAILED) reject(new Failure(messages.at(-1) ?? error.message));
-          else resolve({ output, messages, hasFailures: error !== null });
-        });
-        cancellation.onCancellationRequested(() => child.kill());
-      });
-    });
-  }
-
+export function handOverCommands(commandLine: CommandLine): vscode.Disposable[] {
   function tell(summary: string, { messages, hasFailures }: Ran, written: vscode.Uri): void {
     const [text, { window }] = [forNotification([summary, ...messages].join(" ").trim()), vscode];
     const asked = hasFailures ? window.showWarningMessage(text, "Show") : window.showInformationMessage(text, "Show");
@@ -77,18 +46,11 @@ export function handOverCommands(context: vscode.ExtensionContext, log: vscode.L
     if (!sizes || !seed) return;
     let folder = `${stemOf(file)}-split`;
     for (let serial = 2; await kindOfPath(folder); serial++) folder = `${stemOf(file)}-split-${serial}`;
-    const ran = await run(`Splitting ${basename(file)}`, [
-      "split",
-      file,
-      `--sizes=${sizes}`,
-      "--seed",
-      seed,
-      "-o",
-      folder,
-    ]);
-    const parts = ran.output
-      .split("\n")
-      .flatMap((line) => (line ? [JSON.parse(line) as { name: string; rows: number }] : []));
+    const parts: { name: string; rows: number }[] = [];
+    const flags = ["split", file, `--sizes=${sizes}`, "--seed", seed, "-o", folder];
+    const ran = await commandLine.run(`Splitting ${basename(file)}`, flags, (line) =>
+      parts.push(JSON.parse(line) as (typeof parts)[number]),
+    );
     const sizesMade = parts.map(({ name, rows }) => `${name} with ${count(rows, "row")}`).join(", ");
     tell(`${basename(folder)} has ${sizesMade}.`, ran, vscode.Uri.file(folder));
   }
@@ -109,7 +71,11 @@ export function handOverCommands(context: vscode.ExtensionContext, log: vscode.L
     });
     // The dialog has asked before it names a file that exists.
     if (output)
-      tell("", await run(`Exporting ${basename(file)}`, ["export", file, "--force", "-o", output.fsPath]), output);
+      tell(
+        "",
+        await commandLine.run(`Exporting ${basename(file)}`, ["export", file, "--force", "-o", output.fsPath]),
+        output,
+      );
   }
 
   return [command("labelwright.split", split), command("labelwright.export", exportTokens)];

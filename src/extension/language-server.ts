@@ -1,6 +1,10 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { CHANGED, LANGUAGES, RELOAD, type Changed, type Requests } from "../protocol/server";
+import { Failure } from "../core/problems";
+import { CHANGED, LANGUAGES, PAGE_SCHEME, RELOAD, type Changed, type Requests } from "../protocol/server";
+
+/** JSON-RPC's `PendingResponseRejected`. Its library is loaded only with the server. */
+const CONNECTION_LOST = -32097;
 
 export function isOurs(document: vscode.TextDocument): boolean {
   return document.languageId === LANGUAGES.tagFile || document.languageId === LANGUAGES.template;
@@ -28,11 +32,25 @@ export class LanguageServer {
   ): Promise<Requests[Method]["result"] | undefined> {
     if (!vscode.workspace.isTrusted) return undefined;
     const client = await this.start();
-    return (await client.sendRequest<Requests[Method]["result"] | null>(method, params)) ?? undefined;
+    const answer = await client
+      .sendRequest<Requests[Method]["result"] | null>(method, params)
+      .catch((error: unknown) => {
+        const isLost = !client.isRunning() || (error as { code?: unknown }).code === CONNECTION_LOST;
+        throw isLost
+          ? new Failure("The language server has stopped. Try again, or run Labelwright: Reload Tokenizers and Data.")
+          : error;
+      });
+    return answer ?? undefined;
   }
 
+  /** The client starts a server that has crashed again by itself, but gives up after five in three minutes. */
   async reload(): Promise<void> {
-    await (await this.client)?.sendNotification(RELOAD);
+    if (!this.client) return;
+    const client = await this.client.catch(() => undefined);
+    if (client?.isRunning()) return client.sendNotification(RELOAD);
+    await client?.dispose().catch(() => {});
+    this.client = undefined;
+    await this.start();
   }
 
   async stop(): Promise<void> {
@@ -47,7 +65,7 @@ export class LanguageServer {
       { module: this.context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc },
       {
         documentSelector: Object.values(LANGUAGES).flatMap((language) =>
-          ["file", "untitled"].map((scheme) => ({ language, scheme })),
+          ["file", "untitled", PAGE_SCHEME].map((scheme) => ({ language, scheme })),
         ),
         outputChannel: this.log,
       },

@@ -4,6 +4,7 @@ import { auditCommands } from "./audit/commands";
 import { AuditProblems } from "./audit/problems";
 import { Classifications } from "./classify/commands";
 import { setServerKey } from "./classify/server";
+import { CommandLine } from "./command-line";
 import { attempt, command, type Target } from "./commands";
 import { doctor } from "./doctor";
 import { handOverCommands } from "./hand-over";
@@ -14,6 +15,7 @@ import { tokenizerStatus } from "./status";
 import { tagCommands } from "./tags/commands";
 import { detectTagFiles } from "./tags/detect";
 import { emphasizeEdits } from "./tags/emphasis";
+import { largeFileCommands } from "./tags/large-files";
 import { templateCommands } from "./templates/commands";
 import { TokensPanel } from "./tokens-panel";
 import { workbench } from "./workbench/provider";
@@ -26,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const preview = new PreviewPanel(context, server, log);
   const tokens = new TokensPanel(context, server);
   const classifications = new Classifications(context, log);
+  const commandLine = new CommandLine(context, log);
   const problems = new AuditProblems(context, log);
   const { disposables, editorFor } = workbench(context, log, tokens, problems);
   const startServerFor = (document: vscode.TextDocument): unknown =>
@@ -38,11 +41,12 @@ export function activate(context: vscode.ExtensionContext): void {
     ...disposables,
     ...problems.register(),
     ...auditCommands(problems, editorFor),
-    ...handOverCommands(context, log),
+    ...handOverCommands(commandLine),
+    ...largeFileCommands(commandLine),
     detectTagFiles(),
     tokenizerStatus(server),
     ...templateCommands(context, server, tokens),
-    ...tagCommands(context, server, log),
+    ...tagCommands(context, server, log, commandLine),
     emphasizeEdits(server),
     command(COMMANDS.selectTokenizer, (target: Target) => selectTokenizer(server, target)),
     command(COMMANDS.openPreview, (target: Target) => preview.open(target)),

@@ -2,12 +2,16 @@ import { dirname, join } from "node:path";
 import * as vscode from "vscode";
 import { Failure } from "../core/problems";
 import { SETTINGS_FILE, type FileSettings } from "../core/settings";
+import { kindOfPath, readText } from "../platform/files";
 import { nearestSettingsFile } from "../platform/settings";
 import { withSetting } from "../platform/settings-edit";
+import { refuseLink, writeWhole } from "../platform/write";
+import { PAGE_SCHEME } from "../protocol/server";
 
 /** Where a document is, or, until it is saved, where the language server takes it to be. */
 export function pathOf(uri: vscode.Uri | undefined): string | undefined {
   if (uri?.scheme === "file") return uri.fsPath;
+  if (uri?.scheme === PAGE_SCHEME) return uri.query;
   const folder = vscode.workspace.workspaceFolders?.[0];
   return folder && join(folder.uri.fsPath, "Untitled");
 }
@@ -34,14 +38,14 @@ export class SettingsWriter {
   async save<Key extends keyof FileSettings>(key: Key, value: FileSettings[Key]): Promise<void> {
     this.hasSaved = true;
     const uri = vscode.Uri.file(this.path);
-    if ((await nearestSettingsFile(this.file)) === undefined)
-      await vscode.workspace.fs.writeFile(uri, new Uint8Array());
+    // A link to settings that exist was read as such, and is the user's to share among projects.
+    if (!(await kindOfPath(this.path))) await refuseLink(this.path);
     const open = vscode.workspace.textDocuments.find(
       (document) => document.isDirty && document.uri.fsPath === this.path,
     );
-    const text = open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(uri));
+    const text = open?.getText() ?? ((await kindOfPath(this.path)) ? await readText(this.path) : "");
     const changed = withSetting(text, this.path, this.file, key, value, this.isOwn);
-    if (!open) return vscode.workspace.fs.writeFile(uri, new TextEncoder().encode(changed));
+    if (!open) return writeWhole(this.path, [changed]);
     const edit = new vscode.WorkspaceEdit();
     edit.replace(uri, new vscode.Range(0, 0, open.lineCount, 0), changed);
     if (!(await vscode.workspace.applyEdit(edit)) || !(await open.save()))

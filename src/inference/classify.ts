@@ -1,11 +1,15 @@
+import { version } from "../../package.json";
 import { predict, type ClassifiedRow } from "../core/classify/prediction";
+import { isInShard, sizeOfShard } from "../core/shard";
 import { columnsOf } from "../core/tables/columns";
 import type { Row } from "../core/tables/row";
+import { MISSING, versionOf } from "../platform/files";
 import type { ClassifyJob } from "../protocol/inference";
 import { planFor } from "./engines/choose";
-import type { Engine } from "./engines/engine";
+import type { Engine, Plan } from "./engines/engine";
 import { queryIn } from "./examples";
 import type { JobContext } from "./job";
+import { Journal, type Entry } from "./journal";
 import { prepareJob, type PreparedJob } from "./prepare";
 
 /** The first rows come in smaller lots, so that there is something to see at once. */
@@ -19,8 +23,18 @@ export async function runClassifyJob(asked: ClassifyJob, context: JobContext): P
 
 export async function classifyPrepared(prepared: PreparedJob, context: JobContext): Promise<void> {
   const { job, subject, table } = prepared;
-  const total = await table.count();
-  const plan = await planFor(prepared, context);
+  // Those that the answers depend on.
+  const files = [prepared.tablePath, prepared.examplesPath].filter((path) => path !== undefined);
+  const versions = await Promise.all(files.map(versionOf));
+  const total = sizeOfShard(await table.count(), job.shard);
+  const plan = await planFor(prepared, {
+    ...context,
+    async loadModel(...which) {
+      const model = await context.loadModel(...which);
+      for (const file of model.weightFiles) versions.push(await versionOf(file));
+      return model;
+    },
+  });
   const threshold = job.threshold ?? prepared.settings.threshold;
   await context.emit({
     type: "loading",
@@ -36,24 +50,42 @@ export async function classifyPrepared(prepared: PreparedJob, context: JobContex
     columns: columnsOf(await table.sample()),
   });
   const engine = await plan.start();
+  const journal = await journalFor(prepared, plan, versions);
+  let isFinished = false;
   try {
     await context.emit({ type: "started", device: engine.device, total });
     let [window, characters, size]: [Row[], number, number] = [[], 0, Math.min(FIRST_ROWS, engine.rowsAtOnce)];
     const flush = async (): Promise<void> => {
-      await context.emit({ type: "rows", rows: await classifyRows(window, engine, prepared, threshold) });
+      const rows = await classifyRows(window, engine, prepared, threshold, journal);
+      await journal?.add(rows.filter((row) => "label" in row));
+      await context.emit({ type: "rows", rows });
       [window, characters, size] = [[], 0, Math.min(8 * size, engine.rowsAtOnce)];
     };
     for await (const row of table.rows()) {
       context.signal.throwIfAborted();
+      if (!isInShard(row.number, job.shard)) continue;
       window.push(row);
       for (const value of "cells" in row ? row.cells.values() : [])
         if (typeof value === "string") characters += value.length;
       if (window.length >= size || characters > MOST_CHARACTERS_AT_ONCE) await flush();
     }
     if (window.length > 0) await flush();
+    isFinished = true;
   } finally {
+    await journal?.close(isFinished);
     await engine.close?.();
   }
+}
+
+/** None for typed queries or a pipe, of which nobody can tell whether they are the same the next time. */
+async function journalFor(prepared: PreparedJob, plan: Plan, versions: string[]): Promise<Journal | undefined> {
+  const { job, tablePath, settings, subject, notify } = prepared;
+  if (tablePath === undefined || versions.includes(MISSING)) return undefined;
+  const { startsOver = false, remote, ...rest } = job;
+  const identity = [version, rest, remote?.endpoint, remote?.model, settings, subject.labels, plan.model, versions];
+  const journal = await Journal.open(identity, startsOver);
+  if (journal.resumes) notify("The same job was stopped before. The rows that it had done are not classified again.");
+  return journal;
 }
 
 async function classifyRows(
@@ -61,17 +93,21 @@ async function classifyRows(
   engine: Engine,
   { job, subject, isExample }: PreparedJob,
   threshold: number | undefined,
+  journal: Journal | undefined,
 ): Promise<ClassifiedRow[]> {
+  const known = new Map<Row, Entry | undefined>();
+  if (journal?.resumes) for (const row of rows) known.set(row, await journal.answerFor(row.number));
   const read = rows.map((row) => ({ row, query: queryIn(row, subject) }));
-  const answers = await engine.answer(
-    read.flatMap(({ row, query }) =>
-      "error" in query ? [] : { ...query, isExample: isExample(row.number, query.cells) },
-    ),
+  const queries = read.flatMap(({ row, query }) =>
+    "error" in query || known.get(row) ? [] : { ...query, isExample: isExample(row.number, query.cells) },
   );
+  const answers = queries.length > 0 ? await engine.answer(queries) : [];
   let next = 0;
   return read.map(({ row, query }): ClassifiedRow => {
     const described = { row: row.number, given: "cells" in row ? subject.labelsOf(row.cells) : [] };
     if ("error" in query) return { ...described, query: "", warnings: [], error: query.error };
+    const earlier = known.get(row);
+    if (earlier) return { ...earlier, ...described, query: query.text };
     const answer = answers[next++] ?? { error: "The engine gave no answer." };
     const outcome =
       "error" in answer ? { error: answer.error } : predict(subject.labels, answer, { ...job, threshold });

@@ -17,6 +17,8 @@ import { count, number, quote, quoteAll } from "../core/text/phrases";
 import { readChunks, rereadable, STANDARD_INPUT, type Notify } from "./files";
 
 const SAMPLE_LENGTH = 20_000;
+/** Accents, the parts of Hangul syllables, and the voicing marks of kana. */
+const COMBINING = /[\u0300-\u036f]|[\u1160-\u11ff]|\u3099|\u309a/;
 
 /** A tag file or an M2 file; or parallel text. */
 export type ConversionInput = { readonly file: string } | { readonly source: string; readonly target: string };
@@ -95,6 +97,11 @@ async function pairsOfTexts(
   const [longer, shorter] =
     source.lastFilled > target.lastFilled ? [names.source, names.target] : [names.target, names.source];
   if (source.lastFilled !== target.lastFilled) notify(`${longer} goes on where ${shorter} has only blank lines.`);
+  if ((source.decomposed === undefined) !== (target.decomposed === undefined))
+    notify(
+      `${source.decomposed ? names.source : names.target} writes accents as characters of their own, first on line ${number(source.decomposed ?? target.decomposed ?? 0)}, ` +
+        "and the other file does not. Words that differ only in that get an edit. Save both in the Unicode form NFC.",
+    );
   return parallelPairs(
     withoutMarks(splitLines(readChunks(source.path))),
     withoutMarks(splitLines(readChunks(target.path))),
@@ -106,8 +113,8 @@ async function surveyText(
   name: string,
   dialect: Dialect,
   notify: Notify,
-): Promise<{ path: string; lines: number; lastFilled: number }> {
-  const survey = { path: await rereadable(name), lines: 0, lastFilled: 0 };
+): Promise<{ path: string; lines: number; lastFilled: number; decomposed?: number }> {
+  const survey = { path: await rereadable(name), lines: 0, lastFilled: 0, decomposed: undefined as number | undefined };
   for await (const lines of splitLines(readChunks(survey.path, notify, name))) {
     const form = survey.lines === 0 && formOf(lines.map(({ text }) => text).join("\n"), dialect);
     if (form === "m2" || (form === "gector" && lines.some(({ text }) => text.startsWith("$START")))) {
@@ -115,6 +122,7 @@ async function surveyText(
         `${name} is ${form === "m2" ? "an M2 file" : "a tag file"}, not plain sentences. Convert it by itself, with --to.`,
       );
     }
+    survey.decomposed ??= lines.find(({ text }) => COMBINING.test(text) && text !== text.normalize())?.number;
     survey.lines = lines.at(-1)?.number ?? survey.lines;
     survey.lastFilled = lines.findLast(({ text }) => !isBlankLine(text))?.number ?? survey.lastFilled;
   }

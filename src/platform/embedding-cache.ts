@@ -5,19 +5,16 @@
 
 import { createHash, randomUUID } from "node:crypto";
 import { appendFile, mkdir, open, readdir, readFile, rm, stat } from "node:fs/promises";
-import { homedir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { groupBy } from "../core/group";
+import { ownCache } from "./cache-folder";
 
 const KEY_BYTES = 16;
 const SEGMENT_BYTES = 64e6;
 /** For each model. */
 const MOST = { bytes: 1e9, segments: 200 };
 
-export function embeddingsFolder(): string {
-  const { LABELWRIGHT_CACHE, XDG_CACHE_HOME } = process.env;
-  return resolve(LABELWRIGHT_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "labelwright"), "embeddings");
-}
+export const embeddingsFolder = (): string => ownCache("embeddings");
 
 interface Segment {
   /** Without the extension. Its name ends in the width of its vectors. */

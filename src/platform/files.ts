@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { channel } from "node:diagnostics_channel";
 import { createReadStream, createWriteStream, rmSync } from "node:fs";
 import { mkdtemp, stat } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
@@ -20,6 +21,29 @@ const MAX_WHOLE_FILE_LENGTH = 64e6;
 /** Told when a file is readable but may not be read as its author meant. */
 export type Notify = (message: string) => void;
 
+/** The diagnostics channel on which each `Reading` is published as it goes on, for a front end to show. */
+export const READING = "labelwright:reading";
+
+export interface Reading {
+  readonly name: string;
+  readonly startedAt: number;
+  /** Missing for a pipe. */
+  readonly total?: number;
+  done: number;
+  isOver: boolean;
+}
+
+const readings = channel(READING);
+
+/** Gives the function to call with each further amount that has been read, and with none at the end. */
+export function startReading(name: string, total: number | undefined): (amount?: number) => void {
+  const reading: Reading = { name, total, startedAt: Date.now(), done: 0, isOver: false };
+  return (amount) => {
+    [reading.done, reading.isOver] = [reading.done + (amount ?? 0), amount === undefined];
+    readings.publish(reading);
+  };
+}
+
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file",
   ENOTDIR: "there is no such file",
@@ -27,6 +51,9 @@ const CAUSES: Record<string, string> = {
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   ENOSPC: "the disk is full",
+  EDQUOT: "your share of the disk is full",
+  EFBIG: "it would be larger than the system allows",
+  EBUSY: "another program is using it",
   EROFS: "the disk is read-only",
 };
 
@@ -95,6 +122,8 @@ export function encodingOf(start: Buffer, name: string, given?: string): string 
 export async function* readChunks(path: string, notify?: Notify, name = path, given?: string): AsyncGenerator<string> {
   let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   let warned = false;
+  const isWatched = readings.hasSubscribers && path !== STANDARD_INPUT;
+  const advance = startReading(name, (isWatched && (await stat(path).catch(() => undefined))?.size) || undefined);
   try {
     const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: SAMPLE_BYTES });
     for await (const bytes of stream as AsyncIterable<Buffer>) {
@@ -110,9 +139,12 @@ export async function* readChunks(path: string, notify?: Notify, name = path, gi
         notify?.(`${name} has bytes that are not UTF-8, first in ${JSON.stringify(near)}. Each is read as U+FFFD.`);
       }
       for (let start = 0; start < text.length; start += PIECE_LENGTH) yield text.slice(start, start + PIECE_LENGTH);
+      advance(bytes.length);
     }
   } catch (error) {
     throw fileFailure("read", name, error);
+  } finally {
+    advance();
   }
   yield decoder?.end() ?? "";
 }

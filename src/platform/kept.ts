@@ -7,7 +7,7 @@ import { identityOf, type Finding } from "../core/audit/finding";
 import { Failure } from "../core/problems";
 import { quote } from "../core/text/phrases";
 import { kindOfPath, readText } from "./files";
-import { writeWhole } from "./write";
+import { refuseLink, writeWhole } from "./write";
 
 const HEADING = "# Findings of `labelwright audit` that were reviewed and kept. Format 1.";
 const ENTRY = /^[a-z-]+ [\da-f]{16}$/;
@@ -38,6 +38,7 @@ let writing: Promise<unknown> = Promise.resolve();
 /** The file is read again each time, since a pull may have changed it. */
 export function setKept(data: string, id: string, isKept: boolean): Promise<void> {
   const written = writing.then(async () => {
+    await refuseLink(keptPath(data));
     const others = (await readLines(keptPath(data))).filter((line) => line !== id && line !== HEADING);
     const [entries, comments] = [true, false].map((wanted) => others.filter((line) => ENTRY.test(line) === wanted));
     const sorted = [...new Set([...(entries ?? []), ...(isKept ? [id] : [])])].sort();

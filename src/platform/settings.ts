@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
 import picomatch from "picomatch";
+import { nameInWords } from "../core/learner/features";
 import { Failure, SEVERITIES } from "../core/problems";
 import { SETTING_NAMES, SETTINGS_FILE, settingsSchema, type FileSettings } from "../core/settings";
 import { placeOf } from "../core/text/offsets";
@@ -28,7 +29,8 @@ export function parseSettings(text: string, path: string): ReturnType<typeof set
   };
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) throw failure(errors[0].offset, `This is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
+  if (errors[0])
+    throw failure(errors[0].offset, `This is not valid JSON (${nameInWords(printParseErrorCode(errors[0].error))}).`);
   const result = settingsSchema.safeParse(tree ? getNodeValue(tree) : {});
   if (result.success) return result.data;
 

@@ -2,6 +2,7 @@ import { open, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { looksLikeTagFile, type Delimiters } from "../core/gector/line";
 import { encodeLines, type EncodedLine, type WordEncoder } from "../core/gector/subwords";
+import { isInShard, type Shard } from "../core/shard";
 import { splitLines } from "../core/text/lines";
 import { readChunks, type Notify } from "./files";
 
@@ -15,6 +16,8 @@ export async function* readTagFile(
   delimiters: Delimiters,
   encoder: WordEncoder | undefined,
   notify?: Notify,
+  /** The lines of the others come as blank ones. */
+  shard?: Shard,
 ): AsyncGenerator<{ first: number; lines: EncodedLine[] }> {
   type Batch = { first: number; lines: EncodedLine[] };
   // The tokenizer has threads of its own, so it works on the next batches while the caller has this one.
@@ -22,7 +25,7 @@ export async function* readTagFile(
   try {
     for await (const batch of splitLines(readChunks(path, notify))) {
       const encoding = encodeLines(
-        batch.map(({ text }) => text),
+        batch.map(({ number, text }) => (isInShard(number, shard) ? text : "")),
         delimiters,
         encoder,
       ).then((lines) => ({ first: batch[0]?.number ?? 1, lines }));

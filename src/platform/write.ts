@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { access, constants, link, mkdir, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
+import { access, constants, link, lstat, mkdir, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../core/problems";
 import { codeOf, fileFailure, kindOfPath, STANDARD_INPUT } from "./files";
+import { temporaryBeside } from "./temporary";
 
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;
 
@@ -24,6 +24,12 @@ async function targetOf(path: string): Promise<string> {
 const existing = (path: string): Failure =>
   new Failure(`${path} exists already. Choose another name, or replace it with --force.`);
 
+/** For a name that the user did not choose. In someone else's repository, a link may lead anywhere. */
+export async function refuseLink(path: string): Promise<void> {
+  if ((await lstat(path).catch(() => undefined))?.isSymbolicLink())
+    throw new Failure(`${path} is a link, and Labelwright does not write to where it leads unasked. Remove it first.`);
+}
+
 /** For failing before long work, and not after it. */
 export async function checkFree(paths: Iterable<string>, { replaces, inputs = [] }: Writing): Promise<void> {
   const statusOf = (path = ""): Promise<{ dev: bigint; ino: bigint; isFile(): boolean } | undefined> =>
@@ -32,6 +38,7 @@ export async function checkFree(paths: Iterable<string>, { replaces, inputs = []
   for (const path of paths) {
     if (path === STANDARD_INPUT) throw new Failure("The output must be a file, and - is not one.");
     const status = await statusOf(path);
+    if (!status && !replaces) await refuseLink(path);
     if (!status) continue;
     if (!status.isFile()) throw new Failure(`Cannot write ${path}: it is a folder or a device.`);
     if (read.some((input) => input?.dev === status.dev && input.ino === status.ino))
@@ -51,7 +58,7 @@ export async function writeFiles(files: ReadonlyMap<string, Chunks>, writing: Wr
   try {
     for (const [path, chunks] of files) {
       const real = await targetOf((current = path));
-      const temporary = `${real}.${randomUUID()}.incomplete`;
+      const temporary = await temporaryBeside(real);
       staged.push({ path, real, temporary });
       await stage(real, temporary, chunks, writing.signal);
     }
@@ -59,6 +66,7 @@ export async function writeFiles(files: ReadonlyMap<string, Chunks>, writing: Wr
       current = own.path;
       await (writing.replaces ? rename(own.temporary, own.real) : placeNew(own.temporary, own.real));
       own.isPlaced = true;
+      await syncFolder(dirname(own.real));
     }
   } catch (error) {
     for (const { real, isPlaced } of staged) if (isPlaced && !writing.replaces) await rm(real).catch(() => {});
@@ -86,6 +94,13 @@ async function stage(real: string, temporary: string, chunks: Chunks, signal?: A
   } finally {
     await file.close();
   }
+}
+
+/** So that the new name outlives a power cut. Windows cannot open a folder, and needs no telling. */
+async function syncFolder(folder: string): Promise<void> {
+  const handle = await open(folder).catch(() => undefined);
+  await handle?.sync().catch(() => {});
+  await handle?.close();
 }
 
 /** Unlike a rename, a link fails if the name has been taken meanwhile. Not every disk has links. */

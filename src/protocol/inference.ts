@@ -8,6 +8,7 @@ import type { TextRow } from "../core/dataset";
 import type { Estimate } from "../core/explore/progress";
 import type { Labelled } from "../core/learner/learner";
 import type { ProblemCode } from "../core/problems";
+import type { Shard } from "../core/shard";
 import type { Values } from "../core/templates/compile";
 
 export const DEVICE_CHOICES = ["auto", "cpu", "cuda", "webgpu", "dml", "coreml"] as const;
@@ -77,6 +78,10 @@ export interface ClassifyJob extends Job {
   /** How many labels a generating model is shown for each row. By default all, if they fit. */
   readonly shortlist?: number;
   readonly threshold?: number;
+  /** What is learnt from still comes from the whole table. */
+  readonly shard?: Shard;
+  /** Otherwise, the same job goes on from where it was stopped. */
+  readonly startsOver?: boolean;
   /** Refuses a table that has no label column. */
   readonly evaluates?: boolean;
 }

@@ -7,6 +7,9 @@ import type { Span } from "../core/text/span";
 import type { Figure } from "../core/tokens/model-input";
 import type { SequencePreview } from "../core/tokens/preview";
 
+/** Of one page of a large tag file. The query is the file's path, and the fragment the page, from 0. */
+export const PAGE_SCHEME = "labelwright-page";
+
 export const LANGUAGES = { tagFile: "gector", template: "lwprompt" } as const;
 
 /** The editor's commands that code lenses and code actions name. */

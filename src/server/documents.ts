@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Connection, TextDocumentItem } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import { messageOf } from "../core/problems";
-import { CHANGED, LANGUAGES, RELOAD, type Changed } from "../protocol/server";
+import { CHANGED, LANGUAGES, PAGE_SCHEME, RELOAD, type Changed } from "../protocol/server";
 import { DiagnosticsPublisher } from "./diagnostics";
 import type { OpenDocument } from "./document";
 import { editorDownloads } from "./downloads";
@@ -73,7 +73,8 @@ export class Documents {
 
   private create({ uri, languageId, text }: TextDocumentItem): OpenDocument {
     const parsed = URI.parse(uri);
-    const path = parsed.scheme === "file" ? parsed.fsPath : join(this.folders[0] ?? process.cwd(), "Untitled");
+    const saved = parsed.scheme === "file" ? parsed.fsPath : parsed.scheme === PAGE_SCHEME ? parsed.query : undefined;
+    const path = saved ?? join(this.folders[0] ?? process.cwd(), "Untitled");
     if (languageId !== LANGUAGES.template) return new TagFile(uri, path, text, this.resources);
     return new TemplateFile(uri, path, text, this.resources, () => {
       this.announce(uri);

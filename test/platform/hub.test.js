@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { proxySettings } from "../../src/platform/http";
 import { openModelFiles } from "../../src/platform/hub/model-files";
 import { folderWith } from "../support/project";
 
@@ -26,11 +27,12 @@ beforeEach(async () => {
   hub = { requests: [], storageTokens: [], cache: folderWith(), send: (response) => response.end(WEIGHTS) };
   const storage = await listen((request, response) => {
     hub.storageTokens.push(request.headers.authorization);
-    hub.send(response);
+    hub.send(response, request);
   });
   const { url, stop } = await listen(({ url, method, headers }, response) => {
     hub.requests.push({ url, method, token: headers.authorization });
     const commit = { "x-repo-commit": COMMIT };
+    if (hub.interfere?.(response, url)) return;
     if (url.startsWith("/old/")) response.writeHead(307, { location: url.replace("/old/", "/a/b/") }).end();
     else if (!url.startsWith("/a/b/")) response.writeHead(401).end();
     else if (url.endsWith("/config.json"))
@@ -126,4 +128,48 @@ test("a wrong name, a wrong path, offline mode and no network are told apart", a
   vi.stubEnv("HF_HUB_OFFLINE", "");
   hub.stop();
   expect(await cause("a/b")).toContain("cannot be reached");
+});
+
+test.each([206, 200])(
+  "a download that breaks off goes on, where the server answers the range with %i",
+  async (status) => {
+    const ranges = [];
+    hub.send = (response, { headers: { range } }) => {
+      ranges.push(range);
+      if (range) response.writeHead(status).end(WEIGHTS.subarray(status === 206 ? parseInt(range.slice(6)) : 0));
+      else response.write(WEIGHTS.subarray(0, 1000), () => setTimeout(() => response.destroy(), 200));
+    };
+    const { paths, received } = await fetchFiles("a/b", ["weights"]);
+    expect([readFileSync(paths.get("weights")).equals(WEIGHTS), received]).toEqual([true, WEIGHTS.length]);
+    expect(ranges).toEqual([undefined, "bytes=1000-"]);
+  },
+);
+
+test("a hub that throttles is asked again, and a gated model says what to do", async () => {
+  hub.interfere = (response) => hub.requests.length === 1 && response.writeHead(429, { "retry-after": "0" }).end();
+  expect((await fetchFiles("a/b", ["config.json"])).paths.size).toBe(1);
+  hub.interfere = (response) => response.writeHead(403, { "x-error-code": "GatedRepo" }).end();
+  expect((await fetchFiles("a/gated", ["config.json"])).model.lacks("it").message).toContain("Accept its terms");
+});
+
+test("a proxy's 404 is not remembered as a missing file, and a mirror's is", async () => {
+  await fetchFiles("a/b", ["config.json"]);
+  hub.interfere = (response) => response.writeHead(404).end();
+  expect((await fetchFiles("a/b", ["weights"])).paths.size).toBe(0);
+  hub.interfere = (response, url) => url.endsWith("absent") && response.writeHead(404).end();
+  await fetchFiles("a/b", ["absent"]);
+  expect((await fetchFiles("a/b", ["weights"])).paths.size).toBe(1);
+  hub.requests = [];
+  await fetchFiles("a/b", ["absent"]);
+  expect(hub.requests).toEqual([]);
+});
+
+test("proxy variables are read as Python reads them", () => {
+  for (const name of ["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY", "all_proxy"]) vi.stubEnv(name, "");
+  vi.stubEnv("ALL_PROXY", "proxy.test:3128");
+  vi.stubEnv("no_proxy", "corp.test, .other.test");
+  expect(proxySettings()).toEqual({
+    ...{ httpProxy: "http://proxy.test:3128", httpsProxy: "http://proxy.test:3128" },
+    noProxy: "corp.test,.corp.test,.other.test",
+  });
 });

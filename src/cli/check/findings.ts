@@ -1,7 +1,7 @@
 // The problems of one file, of any of the three sorts.
 
 import { checkFile, checkLine, isAllKeep } from "../../core/gector/check/line";
-import { applyRules, Failure, type Problem, type ProblemCode, type Severity } from "../../core/problems";
+import { applyRules, Failure, type PlacedProblem, type Problem } from "../../core/problems";
 import type { FileSettings } from "../../core/settings";
 import { tableProblems } from "../../core/tables/check";
 import { Survey } from "../../core/templates/survey";
@@ -16,23 +16,11 @@ import { encoderFor } from "../tag-options";
 import { isTemplateFile, openTemplate } from "../template-file";
 import { say, signal } from "../terminal";
 
-/** Lines and columns count from 1, the columns in UTF-16 units. */
-export interface Finding {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-  readonly end_line: number;
-  readonly end_column: number;
-  readonly severity: Severity;
-  readonly code: ProblemCode;
-  readonly message: string;
-}
-
-function inLine(file: string, line: number, { span, severity, code, message }: Problem): Finding {
+function inLine(file: string, line: number, { span, severity, code, message }: Problem): PlacedProblem {
   return { file, line, column: span.start + 1, end_line: line, end_column: span.end + 1, severity, code, message };
 }
 
-export async function* findingsOf(file: string, settings: FileSettings): AsyncGenerator<Finding[], void, void> {
+export async function* findingsOf(file: string, settings: FileSettings): AsyncGenerator<PlacedProblem[], void, void> {
   if (isTemplateFile(file)) return yield await templateFindings(file, settings);
   const path = await rereadable(file);
   if (await isParquet(path, file)) return yield* inTable(file, path, settings);
@@ -51,13 +39,17 @@ export async function* findingsOf(file: string, settings: FileSettings): AsyncGe
   yield (await checkFile(facts, project)).map((found) => inLine(file, 1, found));
 }
 
-async function* inTable(file: string, path: string, settings: FileSettings): AsyncGenerator<Finding[], void, void> {
+async function* inTable(
+  file: string,
+  path: string,
+  settings: FileSettings,
+): AsyncGenerator<PlacedProblem[], void, void> {
   for await (const { line, found } of tableProblems(await openTable(path, say), settings))
     yield applyRules([found], settings.rules ?? {}).map((ruled) => inLine(file, line, ruled));
 }
 
 /** A problem that many rows have is reported once. */
-async function templateFindings(file: string, settings: FileSettings): Promise<Finding[]> {
+async function templateFindings(file: string, settings: FileSettings): Promise<PlacedProblem[]> {
   const { text, template, host } = await openTemplate(file, {}, { defaults: settings });
   const survey = new Survey(template);
   await survey.read(host, () => (signal.throwIfAborted(), true));

@@ -1,15 +1,14 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { version } from "../../../package.json";
-import { SEVERITIES, type Severity } from "../../core/problems";
-import type { Finding } from "./findings";
+import { SEVERITIES, type PlacedProblem, type Severity } from "../../core/problems";
 
 /** A report is written as it is found, so that it may be of any length. */
 export interface ReportFormat {
   readonly opening: string;
   readonly between: string;
   readonly closing: string;
-  readonly entry: (finding: Finding) => string;
+  readonly entry: (finding: PlacedProblem) => string;
 }
 
 const SARIF_LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note" };

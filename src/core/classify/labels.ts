@@ -8,7 +8,7 @@ export const MAX_LABELS = 1000;
 
 /** A JSON array of names, or one name a line. */
 export function parseLabelList(text: string, fileName: string): string[] {
-  if (!/^\s*\[\s*(["\d\]]|$)/.test(text) && !/\.json$/i.test(fileName)) {
+  if (!/^\s*\[\s*[\d\]]/.test(text) && !/^[ \t]*\[[ \t]*("|$)/m.test(text) && !/\.json$/i.test(fileName)) {
     return text.split(/\r\n?|\n/).flatMap((line) => line.trim() || []);
   }
   try {

@@ -31,6 +31,8 @@ export type FormatString = readonly (Literal | Field)[];
 export type Locate = (span: Span) => Span;
 
 const CONVERSIONS: Record<string, (value: Value) => string> = { s: str, r: repr, a: ascii };
+/** Each brace that is never closed costs a search to the end of the text. */
+const MOST_PROBLEMS = 100;
 export const DOUBLE = "For a literal brace, double it: `{{` and `}}`.";
 
 /** Never fails: a broken field is reported and left out. Literal text is split into words, the unit of a hover. */
@@ -52,7 +54,7 @@ export function parseFormatString(text: string, locate: Locate): { parts: Format
     const parts: (Literal | Field)[] = [];
     const piece = /\{\{|\}\}|[{}]|\s+|[^\s{}]+/y;
     const within = text.slice(0, to);
-    for (let at = from; at < to;) {
+    for (let at = from; at < to && problems.length < MOST_PROBLEMS;) {
       piece.lastIndex = at;
       const found = piece.exec(within)?.[0] ?? "";
       let end = at + found.length;

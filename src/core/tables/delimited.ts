@@ -1,6 +1,8 @@
 import { MAX_RECORD_LENGTH, type Line } from "../text/lines";
 import { number } from "../text/phrases";
 
+export const MAX_CELLS = 100_000;
+
 export type DelimitedRecord = { line: number; start: number; end: number } & ({ cells: string[] } | { error: string });
 
 interface OpenRecord {
@@ -17,6 +19,8 @@ interface OpenRecord {
  */
 export class DelimitedParser {
   private open: OpenRecord | undefined;
+  /** A quote that was open came to no good end on this line. So would any other that is open before it. */
+  private badEnd = 0;
 
   constructor(private readonly delimiter: string) {}
 
@@ -28,7 +32,8 @@ export class DelimitedParser {
       const line = waiting.pop();
       const record = (this.open ??= { lines: [], cells: [], length: 0 });
       const state = line ? this.read(record, line) : "stray";
-      if (state === "open") continue;
+      if (state === "open" && line && line.number >= this.badEnd) continue;
+      if (state !== "open" && state !== "complete") this.badEnd = line?.number ?? Infinity;
       this.open = undefined;
       const { number: first = 0, start = 0, text = "" } = record.lines[0] ?? {};
       if (line && state === "complete") {
@@ -38,7 +43,10 @@ export class DelimitedParser {
           line: first,
           start,
           end: start + text.length,
-          error: `A quote on line ${number(first)} opens a cell and is never closed.`,
+          error:
+            state === "wide"
+              ? `Line ${number(first)} has more cells than the limit of ${number(MAX_CELLS)}.`
+              : `A quote on line ${number(first)} opens a cell and is never closed.`,
         });
         for (const swallowed of record.lines.slice(1).reverse()) waiting.push(swallowed);
       }
@@ -46,7 +54,7 @@ export class DelimitedParser {
     return records;
   }
 
-  private read(record: OpenRecord, line: Line): "complete" | "open" | "stray" {
+  private read(record: OpenRecord, line: Line): "complete" | "open" | "stray" | "wide" {
     const { text } = line;
     record.lines.push(line);
     record.length += text.length + 1;
@@ -64,7 +72,7 @@ export class DelimitedParser {
       const end = text.indexOf(this.delimiter, at);
       const unquoted = text.slice(at, end < 0 ? undefined : end);
       if (continued && unquoted.trim()) return "stray";
-      record.cells.push(cell + unquoted);
+      if (record.cells.push(cell + unquoted) > MAX_CELLS) return "wide";
       if (end < 0) return "complete";
       at = end + 1;
     }

@@ -26,6 +26,10 @@ export async function* readRows(
         );
       const isHeader = !header && layout.headerLine > 0;
       header ??= headerOf(record, layout);
+      if (isHeader && header.length > 1 && header.slice(1).every((name) => name.startsWith(" ")))
+        note?.(
+          "A space follows each separator. It is part of the cell, as it is in Python, and a quote after it is text.",
+        );
       if (!isHeader) yield { number: ++rowNumber, line: record.line, ...contentOf(record, header) };
     }
   }

@@ -9,17 +9,11 @@ import type { AuditJob, IdentifiedFinding } from "../../protocol/inference";
 import { OPEN_WORKBENCH } from "../../protocol/workbench";
 import { usualChoices } from "../classify/classifier";
 import { command, forNotification, savedPath } from "../commands";
+import { diagnosticOf, MOST_DIAGNOSTICS } from "../diagnostics";
 import { describeEvent, InferenceProcess } from "../inference-process";
 
 const KEEP = "labelwright.keepFinding";
-/** The editor lists no more for one file. */
-const MOST_SHOWN = 1000;
 const SETTLE_MS = 1000;
-const SEVERITIES = {
-  error: vscode.DiagnosticSeverity.Error,
-  warning: vscode.DiagnosticSeverity.Warning,
-  info: vscode.DiagnosticSeverity.Information,
-};
 
 interface Shown {
   readonly finding: IdentifiedFinding;
@@ -85,7 +79,7 @@ export class AuditProblems implements vscode.CodeActionProvider {
       },
     );
     if (total > 0) await vscode.commands.executeCommand("workbench.actions.view.problems");
-    const listed = total > MOST_SHOWN ? ` The first ${number(MOST_SHOWN)} are listed.` : "";
+    const listed = total > MOST_DIAGNOSTICS ? ` The first ${number(MOST_DIAGNOSTICS)} are listed.` : "";
     const summary = `${name} has ${total === 0 ? "no findings" : count(total, "finding")}.${listed}`;
     void vscode.window.showInformationMessage(forNotification([summary, ...notes].join(" ")));
   }
@@ -136,22 +130,15 @@ export class AuditProblems implements vscode.CodeActionProvider {
     const { rules } = await settingsFor(file);
     if (controller.signal.aborted) throw new vscode.CancellationError();
     const naming = { isTagFile: watched.isTagFile, against: against && basename(against) };
-    const shown = found.slice(0, MOST_SHOWN).map((finding) => {
-      const severity = SEVERITIES[severityOf(finding, rules)];
-      const diagnostic = new vscode.Diagnostic(
-        lineRange(finding.row.line - 1),
-        describeFinding(finding, naming),
-        severity,
-      );
+    const shown = found.slice(0, MOST_DIAGNOSTICS).map((finding) => {
+      const [range, severity] = [lineRange(finding.row.line - 1), severityOf(finding, rules)];
+      const diagnostic = diagnosticOf(range, KIND_CODES[finding.kind], severity, describeFinding(finding, naming));
       const other = finding.kind === "leak" && against ? vscode.Uri.file(against) : uri;
       diagnostic.relatedInformation = finding.nearest.map(({ row: { line, text, labels } }) => ({
         location: new vscode.Location(other, lineRange(line - 1)),
         message: watched.isTagFile || labels.length === 0 ? text : `${labels.join(", ")}: ${text}`,
       }));
-      return {
-        finding,
-        diagnostic: Object.assign(diagnostic, { source: "Labelwright", code: KIND_CODES[finding.kind] }),
-      };
+      return { finding, diagnostic };
     });
     this.show(uri, watched, shown);
     return { total: found.length, notes };

@@ -2,10 +2,12 @@ import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import { count } from "../../core/text/phrases";
 import { COMMANDS, LANGUAGES } from "../../protocol/server";
+import type { CommandLine } from "../command-line";
 import { command, documentFor, type Target } from "../commands";
 import type { LanguageServer } from "../language-server";
 import { SettingsWriter } from "../save-setting";
 import { convert } from "./convert";
+import { tagFileFor } from "./large-files";
 import { editCorrection, newPair } from "./retype";
 import { StatisticsPanel } from "./statistics";
 import { buildVocabulary } from "./vocabulary";
@@ -43,15 +45,18 @@ export function tagCommands(
   context: vscode.ExtensionContext,
   server: LanguageServer,
   log: vscode.LogOutputChannel,
+  commandLine: CommandLine,
 ): vscode.Disposable[] {
-  const statistics = new StatisticsPanel(context, server);
+  const statistics = new StatisticsPanel(context, server, commandLine);
   return [
     command(COMMANDS.editCorrection, () => editCorrection(server, tagEditor())),
     command("labelwright.newPair", () => newPair(server, tagEditor())),
     command("labelwright.fixAll", async (target: Target) => fixAll(server, await tagFile(target))),
     command("labelwright.convert", (target: Target) => convert(target, log)),
-    command("labelwright.showStatistics", async (target: Target) => statistics.open(await tagFile(target))),
-    command("labelwright.buildVocabulary", async (target: Target) => buildVocabulary(server, await tagFile(target))),
+    command("labelwright.showStatistics", async (target: Target) => statistics.open(await tagFileFor(target, "count"))),
+    command("labelwright.buildVocabulary", async (target: Target) =>
+      buildVocabulary(server, (await tagFile(target)).uri),
+    ),
     command(COMMANDS.addStartToken, async (target: Target) => {
       await (await SettingsWriter.for((await tagFile(target)).uri)).save("start_token", true);
       await server.reload();

@@ -1,8 +1,12 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { PAD } from "../../core/gector/arrays";
-import { COMMANDS } from "../../protocol/server";
+import type { Statistics } from "../../core/gector/stats";
+import { statisticsFromJson } from "../../core/gector/stats-json";
+import { COMMANDS, LANGUAGES } from "../../protocol/server";
 import type { StatisticsRequest, StatisticsState } from "../../protocol/webview";
+import type { CommandLine } from "../command-line";
+import { savedPath } from "../commands";
 import type { LanguageServer } from "../language-server";
 import { Page } from "../webview";
 import { buildVocabulary } from "./vocabulary";
@@ -21,15 +25,25 @@ export class StatisticsPanel {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly server: LanguageServer,
+    private readonly commandLine: CommandLine,
   ) {}
 
-  async open({ uri }: vscode.TextDocument): Promise<void> {
+  /** A file that the language server does not have is counted once, from the disk. */
+  async open(uri: vscode.Uri | undefined): Promise<void> {
+    if (!uri) return;
+    const isLive = vscode.workspace.textDocuments.some(
+      (document) => document.uri.toString() === uri.toString() && document.languageId === LANGUAGES.tagFile,
+    );
+    let result: Statistics | undefined;
+    const read = (line: string): unknown => (result = statisticsFromJson(line));
+    if (!isLive)
+      await this.commandLine.run(`Counting ${basename(uri.path)}`, ["stats", savedPath(uri), "--format", "json"], read);
     this.uri = uri;
     if (this.page) this.page.panel.reveal(undefined, true);
     else this.page = this.create();
     this.page.panel.title = `Statistics ${basename(uri.path)}`;
-    this.show({ file: basename(uri.path), result: undefined });
-    await this.count();
+    this.show({ file: basename(uri.path), result });
+    if (isLive) await this.count();
   }
 
   private create(): Page<StatisticsState, StatisticsRequest> {
@@ -62,7 +76,7 @@ export class StatisticsPanel {
     } else if (request.type === "settings") {
       await vscode.commands.executeCommand(COMMANDS.selectTokenizer, this.uri);
     } else if (this.uri) {
-      await buildVocabulary(this.server, await vscode.workspace.openTextDocument(this.uri));
+      await buildVocabulary(this.server, this.uri);
     }
   }
 

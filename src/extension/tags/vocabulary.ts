@@ -15,9 +15,11 @@ import type { LanguageServer } from "../language-server";
 import { pick } from "../pick";
 import { SettingsWriter } from "../save-setting";
 
-export async function buildVocabulary(server: LanguageServer, { uri }: vscode.TextDocument): Promise<void> {
+export async function buildVocabulary(server: LanguageServer, uri: vscode.Uri): Promise<void> {
   const ranked = await server.ask("labelwright/rankedTags", { uri: uri.toString() });
-  if (!ranked?.length) throw new Failure("The file has no tags.");
+  if (!ranked)
+    throw new Failure("Open the tag file first. For one that is too large for that, run `labelwright vocab`.");
+  if (ranked.length === 0) throw new Failure("The file has no tags.");
   const size = await askForNumber(
     `How many of the file's ${count(ranked.length, "tag")} to keep`,
     DEFAULT_VOCABULARY_SIZE,

@@ -4,15 +4,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Response } from "undici";
 import { Failure } from "../../core/problems";
 import { head, visible } from "../../core/text/phrases";
-import { causeOf, createDispatcher } from "../../platform/http";
+import { causeOf, createDispatcher, PASSING_STATUSES, waitAfter } from "../../platform/http";
 import type { Remote } from "../../protocol/inference";
 
 const ATTEMPTS = 4;
-const FIRST_WAIT_MS = 500;
-const LONGEST_WAIT_MS = 60_000;
 const MOST_BYTES = 16e6;
 export const TIMED_OUT = 408;
-const PASSING_STATUSES = [TIMED_OUT, 429, 500, 502, 503, 504];
 
 /** The server is there, and did not do it. Another request may fare better. */
 export class Declined extends Failure {
@@ -46,8 +43,7 @@ export class RemoteClient {
       const outcome = await this.attempt(path, body, signal);
       if ("value" in outcome) return outcome.value;
       if (attempt === ATTEMPTS) throw outcome.failure;
-      const wait = outcome.waitMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
-      await sleep(Math.min(wait, LONGEST_WAIT_MS), undefined, { signal });
+      await sleep(waitAfter(attempt, outcome.retryAfter), undefined, { signal });
     }
   }
 
@@ -55,7 +51,7 @@ export class RemoteClient {
     path: string,
     body: object | undefined,
     signal: AbortSignal,
-  ): Promise<{ value: unknown } | { failure: Failure; waitMs?: number }> {
+  ): Promise<{ value: unknown } | { failure: Failure; retryAfter?: string | null }> {
     const { address, remote } = this;
     const { fetch } = await import("undici");
     const isLocal = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
@@ -93,9 +89,7 @@ export class RemoteClient {
     if (status < 400) throw new Failure(`${address} redirects elsewhere. Name the address that serves the model.`);
     const failure = new Declined(`${address} answered with HTTP ${status}: ${this.complaintIn(text)}`, status);
     if (!PASSING_STATUSES.includes(status)) throw failure;
-    const after = headers.get("retry-after") ?? "";
-    const waitMs = /^\d+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now();
-    return { failure, waitMs: waitMs >= 0 ? waitMs : undefined };
+    return { failure, retryAfter: headers.get("retry-after") };
   }
 
   private async textOf({ body }: Response): Promise<string> {

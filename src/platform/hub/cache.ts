@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { codeOf, fileFailure, kindOfPath } from "../files";
-import type { RemoteFile } from "./client";
+import { temporaryBeside } from "../temporary";
+import { COMMIT, type RemoteFile } from "./client";
 import { cacheFolder } from "./environment";
 
 /** One repository's folder in the Hugging Face cache, laid out as Python lays it out. */
@@ -15,7 +15,7 @@ export class RepositoryCache {
 
   async commit(): Promise<string | undefined> {
     const commit = await readFile(join(this.folder, "refs", "main"), "utf8").catch(() => "");
-    return /^[0-9a-f]{40}/.exec(commit)?.[0];
+    return COMMIT.exec(commit.trim())?.[0];
   }
 
   /** The file's path; `null` where the repository is known to lack it; undefined where only the hub can tell. */
@@ -54,7 +54,7 @@ export class RepositoryCache {
 
   /** A file appears whole or not at all, so two processes may fetch the same one at once. */
   private async create(path: string, write: (temporary: string) => Promise<void>): Promise<void> {
-    const temporary = `${path}.${randomUUID()}.incomplete`;
+    const temporary = await temporaryBeside(path);
     try {
       await mkdir(dirname(path), { recursive: true });
       await write(temporary);

@@ -1,14 +1,17 @@
 // Plain file downloads from the hub: the one part of its interface that every mirror serves.
 
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { open } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Response } from "undici";
 import { Failure } from "../../core/problems";
 import { fileFailure } from "../files";
-import { causeOf, createDispatcher } from "../http";
-import { accessToken, endpoint, isOffline, timeoutMs } from "./environment";
+import { causeOf, createDispatcher, PASSING_STATUSES, waitAfter } from "../http";
+import { accessToken, endpoint, isOffline, timeoutMs, USUAL_ENDPOINT } from "./environment";
 
 const MOST_REDIRECTS = 5;
+const ATTEMPTS = 4;
+export const COMMIT = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 
 export interface RemoteFile {
   readonly name: string;
@@ -19,97 +22,138 @@ export interface RemoteFile {
   readonly size: number | undefined;
 }
 
+/** `unsure`: what answered may have been a proxy, and not the hub. */
+export type Absence = "absent" | "unsure";
+
 let dispatcher: Dispatcher | undefined;
 
-async function request(url: string, method: "HEAD" | "GET", signal: AbortSignal | undefined): Promise<Response> {
+/** A hub that is busy is asked again. One that cannot be reached is not: the cache may do without it. */
+async function request(url: string, method: "HEAD" | "GET", signal?: AbortSignal, from = 0): Promise<Response> {
   if (isOffline()) throw new Failure("HF_HUB_OFFLINE forbids downloads.");
   const { fetch } = await import("undici");
   dispatcher ??= await createDispatcher({
     headersTimeout: timeoutMs("HF_HUB_ETAG_TIMEOUT"),
     bodyTimeout: timeoutMs("HF_HUB_DOWNLOAD_TIMEOUT"),
   });
-  const token = await accessToken();
-  const headers = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
-  try {
-    // A followed redirect to another host loses the token, as it should.
-    return await fetch(url, { method, headers, signal, dispatcher, redirect: method === "HEAD" ? "manual" : "follow" });
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw new Failure(
-      `${endpoint()} cannot be reached (${causeOf(error)}). Check the network, or name a local folder.`,
-    );
+  const token = new URL(url).origin === new URL(endpoint()).origin ? await accessToken() : undefined;
+  const headers = {
+    "accept-encoding": "identity",
+    ...(token && { authorization: `Bearer ${token}` }),
+    ...(from > 0 && { range: `bytes=${from}-` }),
+  };
+  // A followed redirect to another host loses the token, as it should.
+  const redirect = method === "HEAD" ? "manual" : "follow";
+  for (let attempt = 1; ; attempt++) {
+    const response = await fetch(url, { method, headers, signal, dispatcher, redirect }).catch((error: unknown) => {
+      signal?.throwIfAborted();
+      throw new Failure(
+        `${endpoint()} cannot be reached (${causeOf(error)}). Check the network, or name a local folder.`,
+      );
+    });
+    if (attempt === ATTEMPTS || !PASSING_STATUSES.includes(response.status)) return response;
+    await response.body?.cancel();
+    await sleep(waitAfter(attempt, response.headers.get("retry-after")), undefined, { signal });
   }
 }
 
-function refusal({ status }: Response): Failure {
-  const host = endpoint();
+function refusal({ status, headers }: Response): Failure {
+  const [host, code] = [endpoint(), headers.get("x-error-code")];
+  if (code === "GatedRepo")
+    return new Failure(`the model is gated. Accept its terms on ${host}, and set HF_TOKEN to a token of that account.`);
+  if (code === "RevisionNotFound")
+    return new Failure(`${host} no longer has the revision that is in the cache. Delete the model's folder there.`);
+  if (/invalid credentials/i.test(headers.get("x-error-message") ?? ""))
+    return new Failure(`${host} does not accept the token. Renew HF_TOKEN, or log in again.`);
   if (![401, 403, 404].includes(status)) return new Failure(`${host} answered with HTTP ${status}. Try again later.`);
   return new Failure(
     `${host} has no such model, or does not give it out (HTTP ${status}). Check the name; a private or gated model needs HF_TOKEN.`,
   );
 }
 
-/** Undefined where the repository has no such file. */
 export async function describeFile(
   repository: string,
   revision: string,
   name: string,
   signal?: AbortSignal,
-): Promise<RemoteFile | undefined> {
+): Promise<RemoteFile | Absence> {
   let url = `${endpoint()}/${repository}/resolve/${revision}/${name.split("/").map(encodeURIComponent).join("/")}`;
+  if (!URL.canParse(url)) throw new Failure("HF_ENDPOINT is not an address such as https://huggingface.co.");
   let response = await request(url, "HEAD", signal);
-  // A renamed repository redirects within the hub. A large file redirects too, but only after describing itself.
+  // A renamed repository redirects within the hub, and a mirror may to the hub. A large file redirects too, but only
+  // after describing itself.
   for (let hops = 0; hops < MOST_REDIRECTS && !response.headers.has("x-linked-etag"); hops++) {
     const location = response.headers.get("location");
-    if (location === null || new URL(location, url).origin !== new URL(url).origin) break;
+    if (location === null || ![new URL(url).origin, USUAL_ENDPOINT].includes(new URL(location, url).origin)) break;
     url = new URL(location, url).href;
     response = await request(url, "HEAD", signal);
   }
   const header = (key: string): string | undefined => response.headers.get(key) ?? undefined;
-  if (response.status === 404 && (header("x-error-code") ?? "EntryNotFound") === "EntryNotFound") return undefined;
+  if (response.status === 404 && header("x-error-code") === "EntryNotFound") return "absent";
+  if (response.status === 404 && header("x-error-code") === undefined) return "unsure";
   if (response.status >= 400) throw refusal(response);
 
   const commit = header("x-repo-commit") ?? "";
   const etag = (header("x-linked-etag") ?? header("etag") ?? "").replace(/^W\/|"/g, "");
-  if (!/^[0-9a-f]{40}$/.test(commit) || !/^[\w-]+$/.test(etag)) {
+  if (!COMMIT.test(commit) || !/^[\w-]+$/.test(etag)) {
     throw new Failure(`${endpoint()} did not answer as a model hub does. Is a proxy or a sign-in page in the way?`);
   }
   const size = header("x-linked-size") ?? (response.ok ? header("content-length") : undefined);
   return { name, url, commit, etag, size: size === undefined ? undefined : Number(size) };
 }
 
-/** Fails unless the whole file arrived as described. */
+/**
+ * Those of which a long etag is one: of a large file's content, or of a small one as git hashes it. A short etag is not
+ * checked, since a mirror may make its own.
+ */
+function hashesFor({ etag, size, commit }: RemoteFile): Hash[] {
+  if (etag.length !== 64) return [];
+  return [createHash("sha256"), ...(commit.length === 64 ? [createHash("sha256").update(`blob ${size}\0`)] : [])];
+}
+
+/** Goes on from where the connection broke off. Fails unless the whole file arrived as described. */
 export async function downloadFile(
   remote: RemoteFile,
   path: string,
   received: (bytes: number) => void,
   signal?: AbortSignal,
 ): Promise<void> {
-  const response = await request(remote.url, "GET", signal);
-  if (!response.ok || !response.body) throw refusal(response);
   const cannotWrite = (error: unknown): never => {
     throw fileFailure("write", path, error);
   };
-  const hash = createHash("sha256");
-  const file = await open(path, "w").catch(cannotWrite);
-  let size = 0;
+  const file = await open(path, "a").catch(cannotWrite);
+  let [size, hashes] = [0, hashesFor(remote)];
   try {
-    for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
-      await file.appendFile(chunk).catch(cannotWrite);
-      hash.update(chunk);
-      size += chunk.length;
-      received(chunk.length);
+    for (let [attempt, most] = [1, 0]; ; attempt++) {
+      const response = await request(remote.url, "GET", signal, size);
+      if (!response.ok || !response.body) throw refusal(response);
+      if (size > 0 && response.status !== 206) {
+        received(-size);
+        [size, hashes] = [0, hashesFor(remote)];
+        await file.truncate().catch(cannotWrite);
+      }
+      try {
+        for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
+          if ((size += chunk.length) > (remote.size ?? Infinity)) break;
+          await file.appendFile(chunk).catch(cannotWrite);
+          for (const hash of hashes) hash.update(chunk);
+          received(chunk.length);
+        }
+        break;
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (error instanceof Failure) throw error;
+        if (size === remote.size) break;
+        // Only attempts that get no further count.
+        if (size > most) [attempt, most] = [1, size];
+        if (attempt === ATTEMPTS)
+          throw new Failure(`The download of ${remote.name} broke off (${causeOf(error)}). Try again.`);
+        await sleep(waitAfter(attempt), undefined, { signal });
+      }
     }
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw error instanceof Failure
-      ? error
-      : new Failure(`The download of ${remote.name} broke off (${causeOf(error)}). Try again.`);
   } finally {
     await file.close();
   }
-  // A large file's etag is its SHA-256.
-  if (size !== (remote.size ?? size) || (remote.etag.length === 64 && remote.etag !== hash.digest("hex"))) {
+  const isSound = hashes.length === 0 || hashes.some((hash) => hash.digest("hex") === remote.etag);
+  if (size !== (remote.size ?? size) || !isSound)
     throw new Failure(`${remote.name} arrived damaged, and was not kept. Try again.`);
-  }
 }

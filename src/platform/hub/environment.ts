@@ -8,6 +8,8 @@ import { resolvePath } from "../files";
 /** Node's timers overflow beyond 24 days, and then fire at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
+export const USUAL_ENDPOINT = "https://huggingface.co";
+
 function variable(...names: string[]): string | undefined {
   return names.map((name) => process.env[name]).find(Boolean);
 }
@@ -16,16 +18,23 @@ function isOn(...names: string[]): boolean {
   return /^(1|on|yes|true)$/i.test(variable(...names) ?? "");
 }
 
+/** With `~` and `$NAME` filled in. */
+function expanded(path: string): string {
+  const valueOf = (written: string, bare?: string, braced?: string): string =>
+    process.env[bare ?? braced ?? ""] ?? written;
+  return resolvePath(".", path.replace(/\$(\w+)|\$\{(\w+)\}/g, valueOf));
+}
+
 function home(): string {
   return variable("HF_HOME") ?? join(variable("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "huggingface");
 }
 
 export function cacheFolder(): string {
-  return resolvePath(".", variable("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE") ?? join(home(), "hub"));
+  return expanded(variable("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE") ?? join(home(), "hub"));
 }
 
 export function endpoint(): string {
-  return (variable("HF_ENDPOINT") ?? "https://huggingface.co").replace(/\/+$/, "");
+  return (variable("HF_ENDPOINT") ?? USUAL_ENDPOINT).replace(/\/+$/, "");
 }
 
 export function isOffline(): boolean {
@@ -34,7 +43,7 @@ export function isOffline(): boolean {
 
 export async function accessToken(): Promise<string | undefined> {
   if (isOn("HF_HUB_DISABLE_IMPLICIT_TOKEN")) return undefined;
-  const path = resolvePath(".", variable("HF_TOKEN_PATH") ?? join(home(), "token"));
+  const path = expanded(variable("HF_TOKEN_PATH") ?? join(home(), "token"));
   const token = variable("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN") ?? (await readFile(path, "utf8").catch(() => ""));
   return token.trim() || undefined;
 }

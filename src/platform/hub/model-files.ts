@@ -3,7 +3,7 @@ import { Failure } from "../../core/problems";
 import { megabytes } from "../../core/text/phrases";
 import { kindOfPath, resolvePath } from "../files";
 import { RepositoryCache } from "./cache";
-import { describeFile, downloadFile, type RemoteFile } from "./client";
+import { describeFile, downloadFile, type Absence, type RemoteFile } from "./client";
 
 /** The editor asks before it downloads more than this. */
 export const LARGE_DOWNLOAD_BYTES = 50e6;
@@ -82,11 +82,13 @@ class HubFiles implements ModelFiles {
 
     const described = await this.describe(unknown, known ?? "main");
     if (!described) return found;
-    const remotes = described.filter((remote) => remote !== undefined);
+    const remotes = described.filter((remote) => typeof remote === "object");
     const commit = known ?? remotes[0]?.commit;
     if (commit === undefined) return found;
     if (!known) await this.cache.setCommit(commit);
-    for (const [index, name] of unknown.entries()) if (!described[index]) await this.cache.markAbsent(commit, name);
+    const isHub = remotes.length > 0 || !described.includes("unsure") || (await this.isKnownThere(commit));
+    for (const [index, name] of unknown.entries())
+      if (isHub && typeof described[index] !== "object") await this.cache.markAbsent(commit, name);
     for (const [name, path] of await this.download(remotes)) found.set(name, path);
     return found;
   }
@@ -96,8 +98,13 @@ class HubFiles implements ModelFiles {
     return new Failure(`${this.name} is not in a folder or in the cache, and ${this.unreachable.message}`);
   }
 
+  /** Some mirrors say no more than 404 of a file that a model lacks, as a proxy says of every file. */
+  private async isKnownThere(commit: string): Promise<boolean> {
+    return typeof (await this.describe(["config.json"], commit))?.[0] === "object";
+  }
+
   /** Nothing where the hub cannot be asked: what is in the cache may be enough. */
-  private async describe(names: string[], revision: string): Promise<(RemoteFile | undefined)[] | undefined> {
+  private async describe(names: string[], revision: string): Promise<(RemoteFile | Absence)[] | undefined> {
     if (this.unreachable) return undefined;
     try {
       return await Promise.all(names.map((name) => describeFile(this.name, revision, name, this.downloads.signal)));

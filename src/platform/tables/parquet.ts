@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { Failure, messageOf } from "../../core/problems";
 import type { Value } from "../../core/python/value";
 import type { Row } from "../../core/tables/row";
-import { fileFailure } from "../files";
+import { fileFailure, startReading } from "../files";
 
 export interface ParquetFile {
   /** By column: the names that Hugging Face's `datasets` keeps for its numbers. */
@@ -45,17 +45,23 @@ export async function openParquet(path: string, name: string): Promise<ParquetFi
   return {
     labelNames: labelNamesOf(metadata),
     async *rows() {
-      let number = 0;
-      for (const group of metadata.row_groups) {
-        const range = { rowStart: number, rowEnd: number + Number(group.num_rows) };
-        for (const record of await parquet
-          .parquetReadObjects({ file, metadata, compressors, utf8: false, ...range })
-          .catch(unreadable)) {
-          const cells = new Map(
-            schema.children.map((column) => [column.element.name, toValue(record[column.element.name], column)]),
-          );
-          yield { number: ++number, line: number, cells };
+      const advance = startReading(name, Number(metadata.num_rows));
+      try {
+        let number = 0;
+        for (const group of metadata.row_groups) {
+          const range = { rowStart: number, rowEnd: number + Number(group.num_rows) };
+          for (const record of await parquet
+            .parquetReadObjects({ file, metadata, compressors, utf8: false, ...range })
+            .catch(unreadable)) {
+            const cells = new Map(
+              schema.children.map((column) => [column.element.name, toValue(record[column.element.name], column)]),
+            );
+            yield { number: ++number, line: number, cells };
+          }
+          advance(Number(group.num_rows));
         }
+      } finally {
+        advance();
       }
     },
   };

@@ -7,15 +7,8 @@ import { copyFile, link, mkdir, open, readdir, rm, type FileHandle } from "node:
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Failure } from "../../core/problems";
-import { codeOf, fileFailure, versionOf } from "../files";
-
-function isRunning(processId: number): boolean {
-  try {
-    return process.kill(processId, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
-}
+import { fileFailure, versionOf } from "../files";
+import { isRunning } from "../temporary";
 
 /** Its name says whose it is, so that one which a crash left behind is removed by the next. */
 async function newPath(folder: string): Promise<string> {

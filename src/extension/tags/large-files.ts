@@ -1,0 +1,106 @@
+// The editor gives extensions no document for a file of more than 50 MB. These commands read it from the disk.
+
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { Failure, type PlacedProblem } from "../../core/problems";
+import { number } from "../../core/text/phrases";
+import { PAGE_LINES, Pages } from "../../platform/pages";
+import { LANGUAGES, PAGE_SCHEME } from "../../protocol/server";
+import { activeFile } from "../audit/files";
+import type { CommandLine } from "../command-line";
+import { askForNumber, command, forNotification, savedPath, uriOf, type Target } from "../commands";
+import { diagnosticOf, MOST_DIAGNOSTICS } from "../diagnostics";
+import { pickFile } from "../pick";
+
+const MOST_LINES = 2 ** 31;
+
+/** The file that is given, or in sight whole or as a page, or else picked. */
+export async function tagFileFor(target: Target, verb: string): Promise<vscode.Uri | undefined> {
+  const uri = uriOf(target) ?? activeFile() ?? (await pickFile(`The tag file to ${verb}`, "**/*.{gector,txt}"));
+  return uri?.scheme === PAGE_SCHEME ? vscode.Uri.file(uri.query) : uri;
+}
+
+export function largeFileCommands(commandLine: CommandLine): vscode.Disposable[] {
+  const problems = vscode.languages.createDiagnosticCollection("Labelwright check");
+  const files = new Map<string, Pages>();
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+
+  function textOf(file: string, page: number): Promise<string | undefined> {
+    const pages = files.get(file) ?? new Pages(file);
+    files.set(file, pages);
+    return pages.text(page);
+  }
+
+  async function showLine(file: string, line: number): Promise<void> {
+    const page = Math.floor((line - 1) / PAGE_LINES);
+    const progress = { location: vscode.ProgressLocation.Window, title: `Finding line ${number(line)}` };
+    if ((await vscode.window.withProgress(progress, () => textOf(file, page))) === undefined)
+      throw new Failure(`${basename(file)} has no line ${number(line)}.`);
+    const path = `${vscode.Uri.file(file).path}, from line ${number(page * PAGE_LINES + 1)}`;
+    const uri = vscode.Uri.from({ scheme: PAGE_SCHEME, path, query: file, fragment: String(page) });
+    changed.fire(uri);
+    const document = await vscode.workspace.openTextDocument(uri);
+    const place = new vscode.Position((line - 1) % PAGE_LINES, 0);
+    await vscode.window.showTextDocument(await vscode.languages.setTextDocumentLanguage(document, LANGUAGES.tagFile), {
+      selection: new vscode.Range(place, place),
+      preview: true,
+    });
+  }
+
+  async function browse(target: Target): Promise<void> {
+    const uri = await tagFileFor(target, "browse");
+    const line = uri && (await askForNumber("The line to start at", 1, MOST_LINES));
+    if (line) await showLine(savedPath(uri), line);
+  }
+
+  async function turn(by: number): Promise<void> {
+    const uri = activeFile();
+    if (uri?.scheme !== PAGE_SCHEME) throw new Failure("Run Labelwright: Browse a Large Tag File first.");
+    await showLine(uri.query, Math.max(0, Number(uri.fragment) + by) * PAGE_LINES + 1);
+  }
+
+  /** Errors are listed before any number of warnings. */
+  async function check(target: Target): Promise<void> {
+    const uri = await tagFileFor(target, "check");
+    if (!uri) return;
+    const found: Record<PlacedProblem["severity"], vscode.Diagnostic[]> = { error: [], warning: [], info: [] };
+    let total = 0;
+    problems.delete(uri);
+    const flags = ["check", savedPath(uri), "--format", "json"];
+    const { messages } = await commandLine.run(`Checking ${basename(uri.path)}`, flags, (text) => {
+      if (!text.startsWith("{")) return;
+      total++;
+      const { line, column, end_line, end_column, code, severity, message } = JSON.parse(
+        text.replace(/,$/, ""),
+      ) as PlacedProblem;
+      const range = new vscode.Range(line - 1, column - 1, end_line - 1, end_column - 1);
+      if (found[severity].length < MOST_DIAGNOSTICS) found[severity].push(diagnosticOf(range, code, severity, message));
+    });
+    // A file that is open with its language features has its problems already.
+    const isLive = vscode.workspace.textDocuments.some(
+      (document) =>
+        document.uri.toString() === uri.toString() && Object.values<string>(LANGUAGES).includes(document.languageId),
+    );
+    if (!isLive) problems.set(uri, Object.values(found).flat().slice(0, MOST_DIAGNOSTICS));
+    if (total > 0) await vscode.commands.executeCommand("workbench.actions.view.problems");
+    const listed = total > MOST_DIAGNOSTICS ? [`${number(MOST_DIAGNOSTICS)} of them are listed.`] : [];
+    void vscode.window.showInformationMessage(forNotification([...messages, ...listed].join(" ")));
+  }
+
+  return [
+    problems,
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(PAGE_SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: ({ query, fragment }) => textOf(query, Number(fragment)),
+    }),
+    vscode.workspace.onDidOpenTextDocument(
+      ({ uri, languageId }) => languageId === LANGUAGES.tagFile && problems.delete(uri),
+    ),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => problems.delete(document.uri)),
+    command("labelwright.checkFile", check),
+    command("labelwright.browseTagFile", browse, { needsTrust: false }),
+    command("labelwright.nextPage", () => turn(1), { needsTrust: false }),
+    command("labelwright.previousPage", () => turn(-1), { needsTrust: false }),
+  ];
+}

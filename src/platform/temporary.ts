@@ -1,0 +1,30 @@
+// A file is written under a temporary name beside its own. The name says whose it is, so that one which a killed
+// process left behind is removed by the next.
+
+import { createHash, randomBytes } from "node:crypto";
+import { readdir, rm } from "node:fs/promises";
+import { hostname } from "node:os";
+import { dirname, join } from "node:path";
+import { codeOf } from "./files";
+
+/** A process id means nothing on another machine that shares the folder. */
+const MACHINE = createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
+const OURS = new RegExp(`^\\.labelwright-${MACHINE}-(\\d+)-[\\da-f]{12}\\.incomplete$`);
+
+export function isRunning(processId: number): boolean {
+  try {
+    return process.kill(processId, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+/** It is not made from the file's own name, which may be as long as a name can be. */
+export async function temporaryBeside(path: string): Promise<string> {
+  const folder = dirname(path);
+  for (const name of await readdir(folder).catch(() => [])) {
+    const owner = OURS.exec(name)?.[1];
+    if (owner && !isRunning(Number(owner))) await rm(join(folder, name), { force: true }).catch(() => {});
+  }
+  return join(folder, `.labelwright-${MACHINE}-${process.pid}-${randomBytes(6).toString("hex")}.incomplete`);
+}
