@@ -5,7 +5,7 @@
 
 import { anyOtherLabel, cachedEmbeddings, copyEmbeddings, intentRows, precisionOf } from "./intents.mjs";
 import { randomNumbers, readJsonLines, withSwaps, writeRows } from "./intents.mjs";
-import { labelwright, scratch, timeProcess, whole } from "./measure.mjs";
+import { labelwright, peakOf, scratch, timeProcess, whole } from "./measure.mjs";
 
 const real = intentRows("clinc150/train.jsonl");
 timeProcess([...labelwright, "audit", writeRows("real.jsonl", real)], "found");
@@ -35,10 +35,9 @@ for (const size of [10_000, 100_000]) {
   const plain = rows.slice(0, size).map(({ text, label }) => ({ text, label }));
   const { noisy, swapped } = withSwaps(plain, random, anyOtherLabel(real));
   const command = [...labelwright, "audit", writeRows("large.jsonl", noisy)];
-  const measured = ["env", `LABELWRIGHT_CACHE=${scratch("cache")}`, "time", "-f", "peak %M", ...command];
-  const { wall, log } = timeProcess(measured, "found");
+  const { wall, megabytes } = peakOf(command, "found", scratch("cache"));
   const ranked = readJsonLines(scratch("found")).flatMap(({ kind, row }) => (kind === "label" ? row : []));
-  const [megabytes, found] = [Number(/peak (\d+)/.exec(log)[1]) * 1.024e-3, 100 * precisionOf(ranked, swapped)];
+  const found = 100 * precisionOf(ranked, swapped);
   console.log(
     `${whole(size)} rows: ${wall.toFixed(1)} s (${(wall / (baseline ??= wall)).toFixed(1)} times the first), ${whole(megabytes)} MB; ${found.toFixed(1)}% of the top 5% are swapped`,
   );

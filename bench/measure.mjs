@@ -2,7 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { cpus, devNull, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { root } from "../scripts/lib/project.mjs";
 
@@ -35,9 +35,9 @@ export function repeated(name, count, vary) {
 
 export const withRareWord = (line, word) => `${line} ${word}SEPL|||SEPR$KEEP`;
 
-/** Seconds on the clock and of CPU time, from start to exit, with the output going to a file. Needs bash. */
+/** Seconds on the clock and of CPU time, from start to exit, with the output going to a file, if one is named. Needs bash. */
 export function timeProcess(command, outputName, cwd) {
-  const output = openSync(scratch(outputName), "w");
+  const output = openSync(outputName ? scratch(outputName) : devNull, "w");
   const script = 'TIMEFORMAT="%R %U %S"; time "$@"';
   const { status, stderr } = spawnSync("bash", ["-c", script, "bash", ...command], {
     cwd,
@@ -54,6 +54,12 @@ export function timeProcess(command, outputName, cwd) {
     .split(" ")
     .map(Number);
   return { wall, cpu: user + system, log: stderr.toString() };
+}
+
+/** Also the peak memory of its largest process, with `cache` as Labelwright's own. Needs GNU time. */
+export function peakOf(command, outputName, cache) {
+  const run = timeProcess(["env", `LABELWRIGHT_CACHE=${cache}`, "time", "-f", "peak %M", ...command], outputName);
+  return { ...run, megabytes: Number(/peak (\d+)/.exec(run.log)[1]) * 1.024e-3 };
 }
 
 export function medianOf(runs, measure, key) {

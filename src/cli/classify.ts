@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { predictionRecord } from "../core/classify/prediction";
 import { Failure } from "../core/problems";
-import { STANDARD_INPUT } from "../platform/files";
+import { STANDARD_INPUT } from "../platform/paths";
 import { PredictedCopy } from "../platform/tables/predictions";
 import type { ClassifyJob } from "../protocol/inference";
-import { jobOf, runJob, withClassifyOptions, type ClassifyFlags } from "./classifying";
+import { jobOf, withClassifyOptions, type ClassifyFlags } from "./classify-options";
 import { FORCE_OPTION } from "./options";
+import { runClassification } from "./run-classification";
 import { print, say, signal } from "./terminal";
 
 export function addClassify(program: Command): void {
@@ -22,7 +23,7 @@ export function addClassify(program: Command): void {
 }
 
 function printRows(job: ClassifyJob): Promise<number> {
-  return runJob(job, {
+  return runClassification(job, {
     prints: true,
     take: (rows) => print(rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join("")),
   });
@@ -32,16 +33,15 @@ async function writeCopy(job: ClassifyJob, path: string, replaces = false): Prom
   if (job.shard) throw new Failure("A copy has all of the table's rows, so --output does not go with --shard.");
   let copy: PredictedCopy | undefined;
   try {
-    const exitCode = await runJob(job, {
+    return await runClassification(job, {
       prints: false,
       async begin({ table = STANDARD_INPUT, examplesFile, predictionColumn }) {
         const writing = { replaces, inputs: [job.file, examplesFile, job.overrides.labels?.toString()], signal };
         copy = await PredictedCopy.open(table, path, writing, predictionColumn);
       },
       take: (rows) => copy?.add(rows),
+      finish: () => copy?.write(say),
     });
-    await copy?.write(say);
-    return exitCode;
   } finally {
     await copy?.close();
   }

@@ -3,8 +3,9 @@ import { Evaluator, NONE_OF_THESE, type Evaluation } from "../core/classify/metr
 import { Failure } from "../core/problems";
 import { count, number, percent, visible } from "../core/text/phrases";
 import type { Setup } from "../protocol/inference";
-import { jobOf, runJob, withClassifyOptions, type ClassifyFlags } from "./classifying";
+import { jobOf, withClassifyOptions, type ClassifyFlags } from "./classify-options";
 import { choice } from "./options";
+import { runClassification } from "./run-classification";
 import { print, say } from "./terminal";
 
 const CONFUSIONS_SHOWN = 10;
@@ -15,7 +16,7 @@ export function addEvaluate(program: Command): void {
     .addOption(choice("--format <format>", "how to print the figures", ["text", "json"]))
     .action(async (file: string, flags: ClassifyFlags & { format: string }) => {
       let [evaluator, setup]: [Evaluator, Partial<Setup>] = [new Evaluator([]), {}];
-      const exitCode = await runJob(
+      const exitCode = await runClassification(
         { ...(await jobOf(file, flags)), evaluates: true },
         {
           prints: false,

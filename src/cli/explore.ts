@@ -7,7 +7,7 @@ import { describeProgress } from "../core/explore/progress";
 import { MOST_PICKED } from "../core/explore/useful";
 import { Failure } from "../core/problems";
 import type { ExploreJob } from "../protocol/inference";
-import { jobOf, withEmbedOptions, type ClassifyFlags } from "./classifying";
+import { jobOf, withEmbedOptions, type ClassifyFlags } from "./classify-options";
 import { inTerminal } from "./job";
 import { wholeNumber } from "./options";
 import { print, say } from "./terminal";

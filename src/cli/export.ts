@@ -5,15 +5,18 @@ import { Failure } from "../core/problems";
 import { count } from "../core/text/phrases";
 import { tensorsOf } from "../core/tokens/record";
 import { exportChunks, exportFormatOf, type ExportRecord } from "../platform/export";
-import { resolvePath } from "../platform/files";
-import { isTableName } from "../platform/tables/open";
+import { resolvePath } from "../platform/paths";
+import { isTableName } from "../platform/paths";
+import { isTemplateFile } from "../platform/paths";
+import { delimitersOf } from "../platform/tag-project";
+import { isTagFile } from "../platform/tag-rows";
 import { checkFree, writeFiles } from "../platform/write";
 import { alignedLines, type AlignFlags } from "./align";
 import { Failures } from "./failures";
 import { FORCE_OPTION, shardOption } from "./options";
 import { renderedRows } from "./render";
-import { withDelimiterOptions, withTokenizerOptions } from "./tag-options";
-import { DATA_OPTION, isTemplateFile, openTemplate, type TemplateFlags } from "./template-file";
+import { hasTagFileFlags, tagSettings, withDelimiterOptions, withTokenizerOptions } from "./tag-options";
+import { DATA_OPTION, openTemplate, type TemplateFlags } from "./template-file";
 import { say, signal } from "./terminal";
 
 interface Flags extends AlignFlags, TemplateFlags {
@@ -34,18 +37,17 @@ export function addExport(program: Command): void {
     });
 }
 
-function checkFlags(file: string, flags: Flags): void {
-  const { data, maxLength, startToken, vocab, wordDelimiter, tagDelimiter } = flags;
+async function checkFlags(file: string, flags: Flags): Promise<void> {
   if (isTemplateFile(file)) {
-    if ([maxLength, startToken, vocab, wordDelimiter, tagDelimiter].some((flag) => flag !== undefined))
+    if (hasTagFileFlags(flags))
       throw new Failure(`${file} is a template, which has its own settings. It takes --data and --tokenizer only.`);
-  } else if (isTableName(file)) {
+  } else if (isTableName(file) && !(await isTagFile(file, file, delimitersOf(await tagSettings(file, flags))))) {
     throw new Failure(`${file} is a table. Export a template that makes tokens of its rows, with --data ${file}.`);
-  } else if (data !== undefined) throw new Failure(`--data goes with a template, and ${file} is a tag file.`);
+  } else if (flags.data !== undefined) throw new Failure(`--data goes with a template, and ${file} is a tag file.`);
 }
 
 async function exportFile(file: string, flags: Flags): Promise<number> {
-  checkFlags(file, flags);
+  await checkFlags(file, flags);
   const { output, force = false } = flags;
   const format = exportFormatOf(output);
   await checkFree([output], { replaces: force, inputs: [file] });

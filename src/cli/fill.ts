@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { SingleBar } from "cli-progress";
 import type { Command } from "commander";
-import { readText } from "../platform/files";
+import { readText } from "../platform/read";
 import { DEVICE_CHOICES, type DeviceChoice, type JobEvent } from "../protocol/inference";
 import { Failures } from "./failures";
 import { inTerminal } from "./job";

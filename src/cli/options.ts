@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import type { Shard } from "../core/shard";
 import { number } from "../core/text/phrases";
-import { resolvePath, STANDARD_INPUT } from "../platform/files";
+import { resolvePath, STANDARD_INPUT } from "../platform/paths";
 import { anchorModelName } from "../platform/settings";
 
 export const FORCE_OPTION = ["--force", "replace what is there already"] as const;

@@ -6,7 +6,7 @@ import { refusalOf, type ModelInput } from "../core/tokens/model-input";
 import { recordOf } from "../core/tokens/record";
 import { Failures, problemsKey } from "./failures";
 import { shardOption } from "./options";
-import { DATA_OPTION, openTemplate, recipeOf, type TemplateFile, type TemplateFlags } from "./template-file";
+import { DATA_OPTION, openTemplate, recipeOf, type OpenedTemplate, type TemplateFlags } from "./template-file";
 import { print, say, signal } from "./terminal";
 
 interface Flags extends TemplateFlags {
@@ -27,7 +27,7 @@ export function addRender(program: Command): void {
 }
 
 export async function* renderedRows(
-  opened: TemplateFile,
+  opened: OpenedTemplate,
   failures: Failures,
   shard: Shard | undefined,
 ): AsyncGenerator<{ row: number; input: ModelInput; isRefused: boolean }> {

@@ -3,11 +3,19 @@ import { Tally, type Frequencies, type Statistics } from "../core/gector/stats";
 import { statisticsAsJson } from "../core/gector/stats-json";
 import { Failure } from "../core/problems";
 import { count, number, percent, quote, visible } from "../core/text/phrases";
+import { isTemplateFile } from "../platform/paths";
 import { readTagFile } from "../platform/tag-files";
 import { delimitersOf, readVocabulary } from "../platform/tag-project";
 import { choice } from "./options";
-import { encoderFor, tagSettings, withDelimiterOptions, withTokenizerOptions, type TagFlags } from "./tag-options";
-import { DATA_OPTION, isTemplateFile } from "./template-file";
+import {
+  encoderFor,
+  hasTagFileFlags,
+  tagSettings,
+  withDelimiterOptions,
+  withTokenizerOptions,
+  type TagFlags,
+} from "./tag-options";
+import { DATA_OPTION } from "./template-file";
 import { templateStats } from "./template-stats";
 import { EXIT, say, print } from "./terminal";
 
@@ -27,6 +35,8 @@ export function addStats(program: Command): void {
     .option("--exclude <tag...>", "after the file: tags to leave out of the frequencies, such as '<PAD>' '$KEEP'")
     .addOption(choice("--format <format>", "how to print them", ["text", "json"]))
     .action(async (file: string, flags: Flags) => {
+      if (isTemplateFile(file) && (hasTagFileFlags(flags) || flags.exclude))
+        say(`${file} is a template, which has its own settings. Only --data, --tokenizer and --format apply.`);
       process.exitCode = await (isTemplateFile(file) ? templateStats : stats)(file, flags);
     });
 }

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import type { WordEncoder } from "../core/gector/subwords";
 import { DEFAULT_MAX_LENGTH, DEFAULT_TOKENIZER, type FileSettings } from "../core/settings";
 import { MAX_BUDGET } from "../core/tokens/sequence";
-import { requireFile } from "../platform/files";
+import { requireFile } from "../platform/paths";
 import { settingsFor } from "../platform/settings";
 import { openEncoder } from "../platform/tag-project";
 import { templateHost } from "../platform/template-host";
@@ -66,4 +66,9 @@ export function encoderFor(settings: FileSettings): Promise<WordEncoder> {
   if (latest?.key !== key)
     latest = { key, encoder: openEncoder(settings, templateHost(".", downloads, say).tokenizer) };
   return latest.encoder;
+}
+
+/** Whether any is given that means nothing for a template. */
+export function hasTagFileFlags({ maxLength, startToken, vocab, wordDelimiter, tagDelimiter }: TagFlags): boolean {
+  return [maxLength, startToken, vocab, wordDelimiter, tagDelimiter].some((flag) => flag !== undefined);
 }

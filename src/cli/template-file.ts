@@ -5,7 +5,7 @@ import { describeProblem, Failure, type Problem } from "../core/problems";
 import type { FileSettings } from "../core/settings";
 import { compileTemplate, type Template, type TemplateHost } from "../core/templates/compile";
 import type { Recipe } from "../core/templates/kind";
-import { readText } from "../platform/files";
+import { readText } from "../platform/read";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
 import { modelFlag, pathFlag } from "./options";
@@ -21,15 +21,11 @@ export interface TemplateFlags {
   tokenizer?: string;
 }
 
-export interface TemplateFile {
+export interface OpenedTemplate {
   readonly text: string;
   readonly template: Template;
   readonly host: TemplateHost;
   readonly describe: (problem: Problem) => string;
-}
-
-export function isTemplateFile(file: string): boolean {
-  return /\.lwprompt$/i.test(file);
 }
 
 /** `defaults` stand in for those of `labelwright.json`. */
@@ -37,7 +33,7 @@ export async function openTemplate(
   file: string,
   flags: TemplateFlags,
   { measuresUncut = true, defaults }: { measuresUncut?: boolean; defaults?: FileSettings } = {},
-): Promise<TemplateFile> {
+): Promise<OpenedTemplate> {
   const text = await readText(file, say);
   const host = templateHost(dirname(file), downloads, say);
   const template = await compileTemplate(text, host, {
@@ -49,7 +45,7 @@ export async function openTemplate(
 }
 
 /** Says what is wrong with the template, and fails if it cannot render a row. Advice is left to `check`. */
-export function recipeOf({ template, describe }: TemplateFile): Recipe {
+export function recipeOf({ template, describe }: OpenedTemplate): Recipe {
   const problems = template.problems.filter(({ severity }) => severity !== "info").map(describe);
   if (!template.recipe) throw new Failure(problems.join("\n"));
   for (const problem of problems) say(problem);

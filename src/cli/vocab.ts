@@ -11,8 +11,8 @@ import { Failure } from "../core/problems";
 import { readTagFile } from "../platform/tag-files";
 import { delimitersOf } from "../platform/tag-project";
 import { writeNewFiles } from "../platform/write";
-import { choice, wholeNumber } from "./options";
 import { Failures } from "./failures";
+import { choice, wholeNumber } from "./options";
 import { tagSettings, withDelimiterOptions, type TagFlags } from "./tag-options";
 import { say, print } from "./terminal";
 
@@ -28,7 +28,7 @@ export function addVocab(program: Command): void {
     .argument("<files...>", "tag files, or - for standard input")
     .option("--size <n>", "how many tags", wholeNumber(MAX_VOCABULARY_SIZE), DEFAULT_VOCABULARY_SIZE)
     .addOption(choice("--format <format>", "labels.txt, or the label maps of config.json", VOCABULARY_FORMATS))
-    .option("--output <folder>", "write all of the format's files there, rather than print the main one")
+    .option("-o, --output <folder>", "write all of the format's files there, rather than print the main one")
     .action(async (files: string[], flags: Flags) => {
       process.exitCode = await vocab(files, flags);
     });

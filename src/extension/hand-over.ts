@@ -3,12 +3,13 @@
 import { basename, extname } from "node:path";
 import * as vscode from "vscode";
 import { count } from "../core/text/phrases";
-import { kindOfPath, readText } from "../platform/files";
+import { kindOfPath } from "../platform/paths";
+import { readText } from "../platform/read";
 import { LANGUAGES } from "../protocol/server";
 import { datasetFor } from "./audit/files";
 import type { CommandLine, Ran } from "./command-line";
 import { command, forNotification, savedPath, uriOf, type Target } from "./commands";
-import { pick, pickFile, type Choice } from "./pick";
+import { pick, pickDestination, pickFile, type Choice } from "./pick";
 
 const SIZES = ["train=80,validation=10,test=10", "train=80,test=20", "train=90,validation=10"];
 
@@ -64,7 +65,7 @@ export function handOverCommands(commandLine: CommandLine): vscode.Disposable[] 
     if (!uri) return;
     const file = savedPath(uri);
     if (/\.lwprompt$/i.test(file)) requireSavedData(await readText(file));
-    const output = await vscode.window.showSaveDialog({
+    const output = await pickDestination({
       title: "Export as .parquet or .jsonl",
       defaultUri: vscode.Uri.file(`${stemOf(file)}.tokens.parquet`),
       filters: { Parquet: ["parquet"], "JSON Lines": ["jsonl"] },

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { portablePath } from "../platform/files";
+import { portablePath } from "../platform/paths";
+import { refuseLink } from "../platform/write";
 
 export const TABLES = "**/*.{csv,tsv,jsonl,ndjson,json,parquet}";
 const MOST_FILES_OFFERED = 200;
@@ -82,4 +83,11 @@ export async function pickFile(
     choose: async () => (await vscode.window.showOpenDialog({ title }))?.[0],
   };
   return pick(title, [...choices, browse]);
+}
+
+/** The dialog asks before it names a file that exists, but does not show that the name is a link. */
+export async function pickDestination(options: vscode.SaveDialogOptions): Promise<vscode.Uri | undefined> {
+  const uri = await vscode.window.showSaveDialog(options);
+  if (uri) await refuseLink(uri.fsPath);
+  return uri;
 }

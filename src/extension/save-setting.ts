@@ -1,8 +1,10 @@
-import { dirname, join } from "node:path";
+import { realpath } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import { Failure } from "../core/problems";
 import { SETTINGS_FILE, type FileSettings } from "../core/settings";
-import { kindOfPath, readText } from "../platform/files";
+import { kindOfPath } from "../platform/paths";
+import { readText } from "../platform/read";
 import { nearestSettingsFile } from "../platform/settings";
 import { withSetting } from "../platform/settings-edit";
 import { refuseLink, writeWhole } from "../platform/write";
@@ -38,8 +40,8 @@ export class SettingsWriter {
   async save<Key extends keyof FileSettings>(key: Key, value: FileSettings[Key]): Promise<void> {
     this.hasSaved = true;
     const uri = vscode.Uri.file(this.path);
-    // A link to settings that exist was read as such, and is the user's to share among projects.
-    if (!(await kindOfPath(this.path))) await refuseLink(this.path);
+    // Projects may share their settings through a link. One that leads to any other file is not followed.
+    if (basename(await realpath(this.path).catch(() => "")) !== SETTINGS_FILE) await refuseLink(this.path);
     const open = vscode.workspace.textDocuments.find(
       (document) => document.isDirty && document.uri.fsPath === this.path,
     );

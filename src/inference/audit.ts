@@ -7,18 +7,18 @@ import { holdRows, type TextRow } from "../core/dataset";
 import { spread } from "../core/learner/sampling";
 import { Failure } from "../core/problems";
 import { quote } from "../core/text/phrases";
-import { rereadable, type Notify } from "../platform/files";
 import { findingId, readKept } from "../platform/kept";
+import { isTableName } from "../platform/paths";
+import { rereadable } from "../platform/rereadable";
 import { settingsFor } from "../platform/settings";
-import { isTableName } from "../platform/tables/open";
 import { delimitersOf } from "../platform/tag-project";
 import { isTagFile, tagRows } from "../platform/tag-rows";
 import type { AuditJob } from "../protocol/inference";
 import { classifyPrepared } from "./classify";
 import { otherRows, textRows } from "./dataset";
-import { openDescriber } from "./encoder/describer";
+import { openFeaturizer } from "./encoder/featurizer";
 import { chooseEngine } from "./engines/choose";
-import { pauseFor, type JobContext } from "./job";
+import { notifierOf, pauseFor, type JobContext } from "./job";
 import { multiply } from "./onnx/multiply";
 import { prepareJob, type PreparedJob } from "./prepare";
 
@@ -54,7 +54,7 @@ async function tagFileOf(job: AuditJob, context: JobContext): Promise<Subject | 
   if (job.template !== undefined || job.queries || name === undefined) return undefined;
   const [path, delimiters] = [await rereadable(name), delimitersOf(await settingsFor(job.file))];
   if (!(await isTagFile(path, name, delimiters))) return undefined;
-  const notify: Notify = (message) => void context.emit({ type: "note", message });
+  const notify = notifierOf(context);
   async function* against(other: string): AsyncGenerator<TextRow> {
     const [own, marks] = [await rereadable(other), delimitersOf(await settingsFor(other))];
     if (!(await isTagFile(own, other, marks)) && isTableName(other))
@@ -98,12 +98,12 @@ async function judge(prepared: PreparedJob, context: JobContext, rows: readonly 
   const examples = prepared.areOwnExamples ? [] : prepared.examples;
   const { engine, encoders } = await chooseEngine(prepared, context);
   const predicted = engine === "embed" ? undefined : await predictionsFor(prepared, context);
-  const describer = await openDescriber(job, context, encoders);
-  const warning = describer.languageWarning(spread(rows, LANGUAGE_SAMPLE).map(({ text }) => text));
+  const featurizer = await openFeaturizer(job, context, encoders);
+  const warning = featurizer.languageWarning(spread(rows, LANGUAGE_SAMPLE).map(({ text }) => text));
   if (warning) notify(warning);
   const opinionOf = await opinionsOn({
     ...{ rows, examples, descriptions, multiply },
-    describe: (texts) => describer.describe(texts),
+    describe: (texts) => featurizer.featuresOf(texts),
     pauses: { embedding: pauseFor(context, "Embedding"), comparing: pauseFor(context, "Judging the labels") },
   });
   return predicted ? (row) => ({ ...opinionOf(row), ranked: predicted.get(row.number) ?? [] }) : opinionOf;

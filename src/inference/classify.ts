@@ -3,7 +3,7 @@ import { predict, type ClassifiedRow } from "../core/classify/prediction";
 import { isInShard, sizeOfShard } from "../core/shard";
 import { columnsOf } from "../core/tables/columns";
 import type { Row } from "../core/tables/row";
-import { MISSING, versionOf } from "../platform/files";
+import { MISSING, versionOf } from "../platform/paths";
 import type { ClassifyJob } from "../protocol/inference";
 import { planFor } from "./engines/choose";
 import type { Engine, Plan } from "./engines/engine";
@@ -16,12 +16,14 @@ import { prepareJob, type PreparedJob } from "./prepare";
 const FIRST_ROWS = 48;
 const MOST_CHARACTERS_AT_ONCE = 2e6;
 
-/** Emits every row's result, in the table's order. */
-export async function runClassifyJob(asked: ClassifyJob, context: JobContext): Promise<void> {
-  await classifyPrepared(await prepareJob(asked, context), context);
+type Finish = () => Promise<void> | undefined;
+
+/** Emits every row's result, in the table's order. The job can be resumed until `finish` has put them to use. */
+export async function runClassifyJob(asked: ClassifyJob, context: JobContext, finish?: Finish): Promise<void> {
+  await classifyPrepared(await prepareJob(asked, context), context, finish);
 }
 
-export async function classifyPrepared(prepared: PreparedJob, context: JobContext): Promise<void> {
+export async function classifyPrepared(prepared: PreparedJob, context: JobContext, finish?: Finish): Promise<void> {
   const { job, subject, table } = prepared;
   // Those that the answers depend on.
   const files = [prepared.tablePath, prepared.examplesPath].filter((path) => path !== undefined);
@@ -29,9 +31,9 @@ export async function classifyPrepared(prepared: PreparedJob, context: JobContex
   const total = sizeOfShard(await table.count(), job.shard);
   const plan = await planFor(prepared, {
     ...context,
-    async loadModel(...which) {
-      const model = await context.loadModel(...which);
-      for (const file of model.weightFiles) versions.push(await versionOf(file));
+    async loadModel(load, files, request) {
+      const model = await context.loadModel(load, files, request);
+      versions.push(await files.version());
       return model;
     },
   });
@@ -70,6 +72,7 @@ export async function classifyPrepared(prepared: PreparedJob, context: JobContex
       if (window.length >= size || characters > MOST_CHARACTERS_AT_ONCE) await flush();
     }
     if (window.length > 0) await flush();
+    await finish?.();
     isFinished = true;
   } finally {
     await journal?.close(isFinished);
@@ -84,7 +87,8 @@ async function journalFor(prepared: PreparedJob, plan: Plan, versions: string[])
   const { startsOver = false, remote, ...rest } = job;
   const identity = [version, rest, remote?.endpoint, remote?.model, settings, subject.labels, plan.model, versions];
   const journal = await Journal.open(identity, startsOver);
-  if (journal.resumes) notify("The same job was stopped before. The rows that it had done are not classified again.");
+  if (journal.resumes)
+    notify("The same job was stopped before. The rows that it had done are not classified again (--start-over does).");
   return journal;
 }
 

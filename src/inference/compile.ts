@@ -1,7 +1,7 @@
 import { describeProblem, Failure, type Problem, type ProblemCode } from "../core/problems";
 import { compileTemplate, type CompileOptions, type Template, type TemplateHost } from "../core/templates/compile";
 import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
-import type { Notify } from "../platform/files";
+import type { Notify } from "../platform/read";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults } from "../platform/template-host";
 import type { Job } from "../protocol/inference";

@@ -7,7 +7,7 @@ import { cellText, columnsOf, guessLabelColumn, guessTextColumn, isUsualName } f
 import { findColumn } from "../core/tables/row";
 import { detached } from "../core/text/lines";
 import { quote } from "../core/text/phrases";
-import { rereadable } from "../platform/files";
+import { rereadable } from "../platform/rereadable";
 import { settingsFor } from "../platform/settings";
 import { delimitersOf } from "../platform/tag-project";
 import { isTagFile, tagRows } from "../platform/tag-rows";

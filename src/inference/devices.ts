@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { Failure } from "../core/problems";
 import type { Device, DeviceChoice, DeviceInUse, Precision } from "../protocol/inference";
-import type { Placement } from "./job";
+import type { DeviceRequest } from "./job";
 import { openSession, type Feeds, type Session } from "./onnx/session";
 import { trial } from "./trial";
 
@@ -97,7 +97,7 @@ async function timed(session: Session, feeds: Feeds): Promise<{ output: Float32A
  * GPU it is fp32. Only the CPU has int8.
  */
 export async function placeAtPrecision(
-  { device: choice, precision: wanted = "auto" }: Placement,
+  { device: choice, precision: wanted = "auto" }: DeviceRequest,
   open: (device: Device, precision: Precision) => Promise<Session>,
   probe: Feeds,
   onCpu: Precision,

@@ -10,7 +10,7 @@ import { DEFAULT_ENCODERS, DEFAULT_MODEL } from "../core/settings";
 import { count, megabytes } from "../core/text/phrases";
 import { embeddingsFolder } from "../platform/embedding-cache";
 import { RepositoryCache } from "../platform/hub/cache";
-import { cacheFolder, endpoint, isOffline } from "../platform/hub/environment";
+import { hubCacheFolder, endpoint, isOffline } from "../platform/hub/environment";
 import type { DeviceChoice, DeviceInUse } from "../protocol/inference";
 import { gpuCandidates, placeModel } from "./devices";
 import { loadRuntime, openSession } from "./onnx/session";
@@ -70,7 +70,7 @@ export async function diagnose(choice: DeviceChoice): Promise<State> {
     gpus,
     device: choice === "auto" ? (usable[0] ?? fallback) : await place(choice, []),
     cuda: process.platform === "linux" && process.arch === "x64" ? { installed, folder, version } : undefined,
-    hub: { endpoint: endpoint().replace(/\/\/[^/]*@/, "//"), offline: isOffline(), cache: cacheFolder() },
+    hub: { endpoint: endpoint().replace(/\/\/[^/]*@/, "//"), offline: isOffline(), cache: hubCacheFolder() },
     models: await Promise.all(
       [...DEFAULT_ENCODERS, DEFAULT_MODEL].map(async (name) => ({ name, cached: await isCached(name) })),
     ),
@@ -91,8 +91,8 @@ export function describeState({ system, runtime, gpus, device, cuda, hub, models
       ? "1. ONNX Runtime's CUDA provider is in place."
       : `1. From the NuGet package Microsoft.ML.OnnxRuntime.Gpu.Linux ${own.version}, a zip file, copy\n` +
         `     libonnxruntime_providers_cuda.so and libonnxruntime_providers_shared.so into\n     ${own.folder}`,
-    "2. Install CUDA 12 and cuDNN 9, and put their libraries on LD_LIBRARY_PATH.",
-    "3. Run this again. It names any library that is still missing.",
+    "2. Install CUDA and cuDNN 9, and put their libraries on LD_LIBRARY_PATH.",
+    "3. Run this again. It names any library that is missing, and the name says which CUDA: .so.12 or .so.13.",
   ];
   const sections: Record<string, string[] | undefined> = {
     System: [system, runtime],

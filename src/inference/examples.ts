@@ -12,7 +12,7 @@ import { compileTemplate, type TemplateHost, type Values } from "../core/templat
 import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
 import { detached } from "../core/text/lines";
 import { count, number, quoteAll } from "../core/text/phrases";
-import type { Notify } from "../platform/files";
+import type { Notify } from "../platform/read";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults } from "../platform/template-host";
 import type { ClassifyJob } from "../protocol/inference";

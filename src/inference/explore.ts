@@ -13,7 +13,7 @@ import { Failure } from "../core/problems";
 import { count, head, number } from "../core/text/phrases";
 import { MOST_EXPLORED, type ExploreJob, type Explored } from "../protocol/inference";
 import { textRows } from "./dataset";
-import { openDescriber, type Describer } from "./encoder/describer";
+import { openFeaturizer, type Featurizer } from "./encoder/featurizer";
 import { chooseEngine } from "./engines/choose";
 import { learnerFor } from "./engines/embed";
 import { keptText } from "./examples";
@@ -27,7 +27,7 @@ const CHARACTERS_SHOWN = 1000;
 interface Exploring {
   readonly prepared: PreparedJob;
   readonly context: JobContext;
-  readonly describer: Describer;
+  readonly featurizer: Featurizer;
   /** Those to put in order. */
   readonly texts: readonly string[];
   readonly labelled: readonly Labelled[];
@@ -54,15 +54,15 @@ export async function runExploreJob(job: ExploreJob, context: JobContext): Promi
     notify(`This goes by ${number(pool.length)} of the ${number(wanted.length)} rows, drawn from all over.`);
   if (pool.length === 0) return context.emit({ type: "explored", rows: [] });
 
-  const describer = await openDescriber(job, context, (await chooseEngine(prepared, context)).encoders);
+  const featurizer = await openFeaturizer(job, context, (await chooseEngine(prepared, context)).encoders);
   const texts = pool.map(({ text }) => text);
-  const warning = describer.languageWarning(texts);
+  const warning = featurizer.languageWarning(texts);
   if (warning) notify(warning);
   const labelled = [
     ...rows.filter(({ labels }) => labels.length > 0),
     ...(prepared.areOwnExamples ? [] : prepared.examples),
   ];
-  const exploring = { prepared, context, describer, texts, labelled };
+  const exploring = { prepared, context, featurizer, texts, labelled };
   const { picked, ...more } =
     order.by === "groups"
       ? await inGroups(exploring, order.count)
@@ -83,8 +83,8 @@ function textOf(like: string | number, rows: readonly TextRow[], name: string): 
   return text;
 }
 
-function vectorsOf({ describer, context }: Exploring, texts: readonly string[]): Promise<Vectors> {
-  return Vectors.of(texts, (some) => describer.describe(some), pauseFor(context, "Embedding"));
+function vectorsOf({ featurizer, context }: Exploring, texts: readonly string[]): Promise<Vectors> {
+  return Vectors.of(texts, (some) => featurizer.featuresOf(some), pauseFor(context, "Embedding"));
 }
 
 function stepsOf(length: number): number[][] {
@@ -103,7 +103,7 @@ async function inGroups(exploring: Exploring, groupCount: number | undefined): P
 
 async function byLikeness(exploring: Exploring, text: string, most: number): Promise<Ordered> {
   const vectors = await vectorsOf(exploring, exploring.texts);
-  const own = stack(await exploring.describer.describe([text]));
+  const own = stack(await exploring.featurizer.featuresOf([text]));
   const picked: Picked[] = [];
   for (const places of stepsOf(vectors.count)) {
     const { data } = await kernel(multiply, own, vectors.rows(places));
@@ -113,7 +113,7 @@ async function byLikeness(exploring: Exploring, text: string, most: number): Pro
 }
 
 async function byUsefulness(exploring: Exploring, most: number): Promise<Ordered> {
-  const { prepared, context, describer, texts, labelled } = exploring;
+  const { prepared, context, featurizer, texts, labelled } = exploring;
   const names = [...new Set([...prepared.subject.labels, ...labelled.flatMap(({ labels }) => labels)])];
   if (names.length < 2) {
     // There is nothing to be unsure of yet, so it goes by variety alone.
@@ -123,12 +123,16 @@ async function byUsefulness(exploring: Exploring, most: number): Promise<Ordered
   }
 
   const vectors = await vectorsOf(exploring, texts);
-  const learner = learnerFor(describer);
+  const learner = learnerFor(featurizer);
   const examples = spread(labelled, MOST_EXAMPLES).map(({ text, labels }) => ({ text: keptText(text), labels }));
   const labels = names.map((name) => ({ name, description: prepared.descriptions.get(name) }));
   const tell = (done: number, total: number): void =>
     void context.emit({ type: "progress", doing: "Learning", done, total });
-  await learner.learn({ labels, examples, unlabelled: [] }, (some) => describer.describe(some, tell), context.signal);
+  await learner.learn(
+    { labels, examples, unlabelled: [] },
+    (some) => featurizer.featuresOf(some, tell),
+    context.signal,
+  );
 
   const uncertainties: number[] = [];
   let sureness = 0;

@@ -5,18 +5,17 @@ import type { Row } from "../core/tables/row";
 import { fromTable, processRow, type Template } from "../core/templates/compile";
 import { number } from "../core/text/phrases";
 import { refusalOf } from "../core/tokens/model-input";
-import type { Notify } from "../platform/files";
 import { openModelFiles } from "../platform/hub/model-files";
 import { templateHost } from "../platform/template-host";
 import type { FillJob } from "../protocol/inference";
 import { loadBert, type MaskModel } from "./bert/model";
-import type { JobContext } from "./job";
 import { compileJob } from "./compile";
+import { notifierOf, type JobContext } from "./job";
 
 /** Emits the fillings of the job's row, or of every row in order. */
 export async function runFillJob(job: FillJob, context: JobContext): Promise<void> {
   const { downloads, signal } = context;
-  const notify: Notify = (message) => void context.emit({ type: "note", message });
+  const notify = notifierOf(context);
   const host = templateHost(dirname(job.file), downloads, notify);
   const template = await compileJob(job, host, notify);
   const task = template.recipe?.maskTask;

@@ -9,13 +9,13 @@ import type { DeviceInUse, Precision } from "../protocol/inference";
 import { Batches } from "./batches";
 import { findConfig } from "./config";
 import { placeAtPrecision } from "./devices";
-import type { LoadedModel, Placement } from "./job";
+import type { LoadedModel, DeviceRequest } from "./job";
 import { LLAMA_TYPES, llamaArchitecture } from "./llama/model";
 import type { OnnxModel } from "./onnx/graph";
 import { openInLanes } from "./onnx/lanes";
 import { arbitraryInputs } from "./onnx/padding";
 import { openSession, type Feeds, type Session } from "./onnx/session";
-import { openCheckpoint, weightFilesOf, type Checkpoint } from "./safetensors";
+import { openCheckpoint, type Checkpoint } from "./safetensors";
 import { t5Architecture } from "./t5/model";
 
 /** Attention grows with the square of both. */
@@ -45,7 +45,7 @@ export interface Architecture {
   readonly costOf: (inputs: readonly Prompted[]) => number;
 }
 
-export interface Generator extends LoadedModel, Pick<Architecture, "endToken"> {
+export interface Generator extends LoadedModel {
   readonly device: DeviceInUse;
   readonly precision: Precision;
   /** Why the model cannot take this input, if it cannot. */
@@ -63,13 +63,13 @@ export async function architectureOf(files: ModelFiles): Promise<Architecture> {
   );
 }
 
-export async function loadGenerator(files: ModelFiles, placement: Placement): Promise<Generator> {
+export async function loadGenerator(files: ModelFiles, request: DeviceRequest): Promise<Generator> {
   const architecture = await architectureOf(files);
-  const { vocabularySize, endToken } = architecture;
+  const { vocabularySize } = architecture;
   const checkpoint = await openCheckpoint(files);
   const { session, device, precision } = await placeAtPrecision(
-    placement,
-    (name, wanted) => openInLanes(architecture.build(checkpoint, wanted), name, placement.expectsMany),
+    request,
+    (name, wanted) => openInLanes(architecture.build(checkpoint, wanted), name, request.expectsMany),
     architecture.feeds(probe(vocabularySize)),
     architecture.onCpu,
   );
@@ -85,14 +85,14 @@ export async function loadGenerator(files: ModelFiles, placement: Placement): Pr
     return inputs.map(({ trie }) => scoreLabels(trie, logits.subarray(next, (next += branchesOf(trie).length))));
   }
 
-  const checksCloseCalls = precision === "int8" && placement.precision !== "int8";
+  const checksCloseCalls = precision === "int8" && request.precision !== "int8";
   let exact: Promise<Session> | undefined;
   const openExact = (): Promise<Session> => (exact ??= openSession(architecture.build(checkpoint, "fp32"), "cpu"));
 
   async function score(inputs: readonly Prompted[], decode: Decoding, signal?: AbortSignal): Promise<Scores[]> {
     const running = batches.run(inputs, scoreBatch, signal);
     // While the lanes work. If it fails, that is raised where it is needed.
-    if (checksCloseCalls && placement.expectsMany) openExact().catch(() => {});
+    if (checksCloseCalls && request.expectsMany) openExact().catch(() => {});
     const scores = await running;
     const close = inputs.filter((_, row) => checksCloseCalls && (scores[row]?.margin[decode] ?? 0) < CLOSE_CALL);
     if (close.length === 0) return scores;
@@ -104,8 +104,6 @@ export async function loadGenerator(files: ModelFiles, placement: Placement): Pr
   return {
     device,
     precision,
-    endToken,
-    weightFiles: weightFilesOf(checkpoint),
     release: async () => void (await Promise.allSettled([session.release(), exact?.then((own) => own.release())])),
     fault({ ids, trie }) {
       if (ids.length > MAX_INPUT_TOKENS) return `it has more tokens than the limit of ${number(MAX_INPUT_TOKENS)}`;

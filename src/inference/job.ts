@@ -3,11 +3,12 @@
 import { setImmediate } from "node:timers/promises";
 import type { Pause } from "../core/dataset";
 import type { Downloads, ModelFiles } from "../platform/hub/model-files";
+import { onceEach, type Notify } from "../platform/read";
 import type { DeviceChoice, JobEvent, PrecisionChoice } from "../protocol/inference";
 
 const PAUSE_INTERVAL_MS = 100;
 
-export interface Placement {
+export interface DeviceRequest {
   readonly device: DeviceChoice;
   readonly precision?: PrecisionChoice;
   /** Whether the job is long enough to be worth a slower start. */
@@ -15,17 +16,16 @@ export interface Placement {
 }
 
 export interface LoadedModel {
-  readonly weightFiles: readonly string[];
   release(): Promise<void>;
 }
 
-export type Loader<Model extends LoadedModel> = (files: ModelFiles, placement: Placement) => Promise<Model>;
+export type Loader<Model extends LoadedModel> = (files: ModelFiles, request: DeviceRequest) => Promise<Model>;
 
 export interface JobContext {
   readonly downloads: Downloads;
   readonly signal: AbortSignal;
   /** The caller owns the model, and may keep it for the next job. */
-  loadModel<Model extends LoadedModel>(load: Loader<Model>, files: ModelFiles, placement: Placement): Promise<Model>;
+  loadModel<Model extends LoadedModel>(load: Loader<Model>, files: ModelFiles, request: DeviceRequest): Promise<Model>;
   emit(event: JobEvent): void | Promise<void>;
 }
 
@@ -39,4 +39,8 @@ export function pauseFor(context: JobContext, doing: string): Pause {
     due = Date.now() + PAUSE_INTERVAL_MS;
   }
   return (done, total) => (Date.now() < due ? undefined : pause(done, total));
+}
+
+export function notifierOf(context: Pick<JobContext, "emit">): Notify {
+  return onceEach((message) => void context.emit({ type: "note", message }));
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import type { Prediction } from "../core/classify/prediction";
 import { splitLines } from "../core/text/lines";
 import { ownCache } from "../platform/cache-folder";
-import { readChunks } from "../platform/files";
+import { readChunks } from "../platform/read";
 
 const KEPT_MS = 14 * 24 * 3600 * 1000;
 

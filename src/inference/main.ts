@@ -1,16 +1,15 @@
 // The inference process: a native crash or a full GPU ends it and nothing else.
 
 import { messageOf } from "../core/problems";
-import { versionOf } from "../platform/files";
-import { LARGE_DOWNLOAD_BYTES, type Downloads, type ModelFiles } from "../platform/hub/model-files";
+import { DownloadDeclined, LARGE_DOWNLOAD_BYTES, type Downloads, type ModelFiles } from "../platform/hub/model-files";
 import type { FromInference, JobEnd, Order, ToInference } from "../protocol/inference";
 import { runAuditJob } from "./audit";
 import { runClassifyJob } from "./classify";
+import { JobRefused } from "./compile";
 import { describeState, diagnose } from "./doctor";
 import { runExploreJob } from "./explore";
 import { runFillJob } from "./fill";
-import type { JobContext, LoadedModel, Loader, Placement } from "./job";
-import { JobRefused } from "./compile";
+import type { JobContext, LoadedModel, Loader, DeviceRequest } from "./job";
 
 const PROGRESS_INTERVAL_MS = 200;
 
@@ -27,18 +26,17 @@ function emit(message: FromInference): Promise<void> {
 async function loadModel<Model extends LoadedModel>(
   load: Loader<Model>,
   files: ModelFiles,
-  placement: Placement,
+  request: DeviceRequest,
 ): Promise<Model> {
   const config = (await files.fetch(["config.json"])).get("config.json") ?? files.name;
-  const key = JSON.stringify([config, placement.device, placement.precision]);
-  const versionOfAll = async ({ weightFiles }: LoadedModel): Promise<string> =>
-    (await Promise.all([config, ...weightFiles].map(versionOf))).join();
+  const key = JSON.stringify([config, request.device, request.precision]);
+  const version = await files.version();
   inUse.add(key);
   const kept = loaded.get(key);
-  if (kept?.load === load && kept.version === (await versionOfAll(kept.model))) return kept.model as Model;
+  if (kept?.load === load && kept.version === version) return kept.model as Model;
   await release(key);
-  const model = await load(files, placement);
-  loaded.set(key, { version: await versionOfAll(model), load, model });
+  const model = await load(files, request);
+  loaded.set(key, { version, load, model });
   return model;
 }
 
@@ -94,7 +92,8 @@ async function run(order: Order): Promise<JobEnd> {
     return { type: "finished" };
   } catch (error) {
     if (signal.aborted) return { type: "cancelled" };
-    return { type: "failed", message: messageOf(error), code: error instanceof JobRefused ? error.code : undefined };
+    const code = error instanceof JobRefused ? error.code : undefined;
+    return { type: "failed", message: messageOf(error), code, isDeclined: error instanceof DownloadDeclined };
   }
 }
 

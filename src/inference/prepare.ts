@@ -11,13 +11,14 @@ import { Table } from "../core/tables/table";
 import { compileTemplate, type CompileOptions, type TemplateHost, type Values } from "../core/templates/compile";
 import { PUBLISHED_PROMPT } from "../core/templates/intent/prompt";
 import { quote } from "../core/text/phrases";
-import { resolvePath, STANDARD_INPUT, type Notify } from "../platform/files";
+import { resolvePath, STANDARD_INPUT } from "../platform/paths";
+import type { Notify } from "../platform/read";
 import { settingsFor } from "../platform/settings";
 import { templateDefaults, templateHost } from "../platform/template-host";
 import type { ClassifyJob } from "../protocol/inference";
 import { compileJob, JobRefused } from "./compile";
 import { keptText, openExamples, readExamples, type Example } from "./examples";
-import type { JobContext } from "./job";
+import { notifierOf, type JobContext } from "./job";
 
 export interface PreparedJob {
   /** With the label set among its overrides, where the examples gave it. */
@@ -45,11 +46,7 @@ export async function prepareJob(
   context: Pick<JobContext, "downloads" | "signal" | "emit">,
   { labelsAreOptional }: Pick<CompileOptions, "labelsAreOptional"> = {},
 ): Promise<PreparedJob> {
-  const said = new Set<string>();
-  const notify: Notify = (message) => {
-    if (!said.has(message)) void context.emit({ type: "note", message });
-    said.add(message);
-  };
+  const notify = notifierOf(context);
   const folder = dirname(asked.file);
   const host = templateHost(folder, context.downloads, notify);
   const settings = await settingsFor(asked.file);

@@ -1,7 +1,7 @@
 import { open, realpath } from "node:fs/promises";
 import * as z from "zod/mini";
 import { Failure } from "../core/problems";
-import { fileFailure } from "../platform/files";
+import { fileFailure } from "../platform/file-failure";
 import type { ModelFiles } from "../platform/hub/model-files";
 import { parseModelJson, readJsonFile } from "../platform/json-file";
 

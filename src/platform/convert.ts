@@ -14,7 +14,9 @@ import { Failure } from "../core/problems";
 import { splitLines, type Line } from "../core/text/lines";
 import { peek } from "../core/text/peek";
 import { count, number, quote, quoteAll } from "../core/text/phrases";
-import { readChunks, rereadable, STANDARD_INPUT, type Notify } from "./files";
+import { STANDARD_INPUT } from "./paths";
+import { readChunks, type Notify } from "./read";
+import { rereadable } from "./rereadable";
 
 const SAMPLE_LENGTH = 20_000;
 /** Accents, the parts of Hangul syllables, and the voicing marks of kana. */

@@ -1,6 +1,6 @@
 import type { Agent, Dispatcher } from "undici";
 import { Failure, messageOf } from "../core/problems";
-import { codeOf } from "./files";
+import { codeOf } from "./file-failure";
 
 const variable = (name: string): string | undefined =>
   process.env[name] || process.env[name.toUpperCase()] || undefined;

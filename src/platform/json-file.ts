@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type * as z from "zod/mini";
 import { Failure, messageOf } from "../core/problems";
-import { fileFailure } from "./files";
+import { fileFailure } from "./file-failure";
 
 /** Reads one of a model's JSON files, and checks the parts that are used. */
 export async function readJsonFile<Schema extends z.ZodMiniType>(
@@ -23,7 +23,7 @@ export function parseModelJson<Schema extends z.ZodMiniType>(
   try {
     value = JSON.parse(text.replace(/^\uFEFF/, ""));
   } catch (error) {
-    throw new Failure(`${path} is damaged: ${messageOf(error)}.`);
+    throw new Failure(`${path} is damaged: ${messageOf(error)}. Mend it, or delete it to download it again.`);
   }
   const result = schema.safeParse(value);
   if (result.success) return result.data;

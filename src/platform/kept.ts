@@ -6,7 +6,8 @@ import { createHash } from "node:crypto";
 import { identityOf, type Finding } from "../core/audit/finding";
 import { Failure } from "../core/problems";
 import { quote } from "../core/text/phrases";
-import { kindOfPath, readText } from "./files";
+import { kindOfPath } from "./paths";
+import { readText } from "./read";
 import { refuseLink, writeWhole } from "./write";
 
 const HEADING = "# Findings of `labelwright audit` that were reviewed and kept. Format 1.";

@@ -5,7 +5,9 @@ import { buffer } from "node:stream/consumers";
 import iconv from "iconv-lite";
 import { Failure } from "../core/problems";
 import { megabytes, number } from "../core/text/phrases";
-import { fileFailure, sampleOf, versionOf } from "./files";
+import { fileFailure } from "./file-failure";
+import { versionOf } from "./paths";
+import { sampleOf } from "./read";
 
 export const PAGE_LINES = 2000;
 const MOST_PAGE_BYTES = 40e6;

@@ -6,7 +6,8 @@ import { Failure, SEVERITIES } from "../core/problems";
 import { SETTING_NAMES, SETTINGS_FILE, settingsSchema, type FileSettings } from "../core/settings";
 import { placeOf } from "../core/text/offsets";
 import { didYouMean, quote } from "../core/text/phrases";
-import { kindOfPath, readText, resolvePath } from "./files";
+import { kindOfPath, resolvePath } from "./paths";
+import { readText } from "./read";
 
 /** Where a `labelwright.json` for this file could stand, nearest first. */
 export function settingsCandidates(file: string): string[] {

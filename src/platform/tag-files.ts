@@ -4,7 +4,7 @@ import { looksLikeTagFile, type Delimiters } from "../core/gector/line";
 import { encodeLines, type EncodedLine, type WordEncoder } from "../core/gector/subwords";
 import { isInShard, type Shard } from "../core/shard";
 import { splitLines } from "../core/text/lines";
-import { readChunks, type Notify } from "./files";
+import { readChunks, type Notify } from "./read";
 
 const SAMPLE_BYTES = 4096;
 const BATCHES_AHEAD = 4;

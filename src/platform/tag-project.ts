@@ -11,7 +11,8 @@ import { Failure } from "../core/problems";
 import { DEFAULT_MAX_LENGTH, DEFAULT_TOKENIZER, type FileSettings } from "../core/settings";
 import type { TemplateHost } from "../core/templates/compile";
 import { quote } from "../core/text/phrases";
-import { kindOfPath, readText, versionOf } from "./files";
+import { kindOfPath, versionOf } from "./paths";
+import { readText } from "./read";
 
 let english: Promise<VerbForms> | undefined;
 let latestTable: { key: string; verbs: Promise<VerbForms> } | undefined;

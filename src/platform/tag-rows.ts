@@ -4,7 +4,7 @@ import { KEEP } from "../core/gector/tags";
 import { Failure } from "../core/problems";
 import { detached, splitLines } from "../core/text/lines";
 import { formOf } from "./convert";
-import { readChunks, sampleOf, type Notify } from "./files";
+import { readChunks, sampleOf, type Notify } from "./read";
 import { isParquet } from "./tables/parquet";
 
 const NO_EDITS = "no edits";

@@ -1,19 +1,15 @@
 import type { FileSettings } from "../core/settings";
+import type { Table } from "../core/tables/table";
 import type { TemplateHost, Values } from "../core/templates/compile";
-import { readText, resolvePath, STANDARD_INPUT, type Notify } from "./files";
 import { openModelFiles, type Downloads } from "./hub/model-files";
+import { resolvePath, STANDARD_INPUT } from "./paths";
+import { onceEach, readText, type Notify } from "./read";
 import { openTable } from "./tables/open";
 import { loadTokenizer } from "./tokenizers/load";
-import type { Table } from "../core/tables/table";
 
 /** Reads what a template in `folder` names from disk and from the hub, for one run. */
 export function templateHost(folder: string, downloads: Downloads, notify: Notify): TemplateHost {
-  // A table is read several times, and says the same each time.
-  const said = new Set<string>();
-  const notifyOnce: Notify = (message) => {
-    if (!said.has(message)) notify(message);
-    said.add(message);
-  };
+  const notifyOnce = onceEach(notify);
   const tables = new Map<string, Promise<Table>>();
   return {
     tokenizer: async (name, options) => loadTokenizer(await openModelFiles(name, folder, downloads), options),

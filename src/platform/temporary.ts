@@ -2,10 +2,11 @@
 // process left behind is removed by the next.
 
 import { createHash, randomBytes } from "node:crypto";
-import { readdir, rm } from "node:fs/promises";
-import { hostname } from "node:os";
+import { rmSync } from "node:fs";
+import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { hostname, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { codeOf } from "./files";
+import { codeOf } from "./file-failure";
 
 /** A process id means nothing on another machine that shares the folder. */
 const MACHINE = createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
@@ -27,4 +28,15 @@ export async function temporaryBeside(path: string): Promise<string> {
     if (owner && !isRunning(Number(owner))) await rm(join(folder, name), { force: true }).catch(() => {});
   }
   return join(folder, `.labelwright-${MACHINE}-${process.pid}-${randomBytes(6).toString("hex")}.incomplete`);
+}
+
+/** It is removed when the process ends, at the latest. */
+export async function temporaryFolder(): Promise<{ path: string; remove: () => void }> {
+  const path = await mkdtemp(join(tmpdir(), "labelwright-"));
+  const remove = (): void => {
+    process.off("exit", remove);
+    rmSync(path, { recursive: true, force: true });
+  };
+  process.once("exit", remove);
+  return { path, remove };
 }

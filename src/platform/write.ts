@@ -1,7 +1,8 @@
 import { access, constants, link, lstat, mkdir, open, readlink, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../core/problems";
-import { codeOf, fileFailure, kindOfPath, STANDARD_INPUT } from "./files";
+import { codeOf, fileFailure } from "./file-failure";
+import { kindOfPath, STANDARD_INPUT } from "./paths";
 import { temporaryBeside } from "./temporary";
 
 export type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;

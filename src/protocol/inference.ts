@@ -166,7 +166,8 @@ export type JobEvent =
 export type JobEnd =
   | { readonly type: "finished" }
   | { readonly type: "cancelled" }
-  | { readonly type: "failed"; readonly message: string; readonly code?: ProblemCode };
+  /** `isDeclined`: the user did not allow a download that it needs. */
+  | { readonly type: "failed"; readonly message: string; readonly code?: ProblemCode; readonly isDeclined?: boolean };
 
 /** The process runs one job at a time. */
 export type ToInference =

@@ -5,8 +5,9 @@ import { SETTINGS_FILE, type FileSettings } from "../core/settings";
 import type { Table } from "../core/tables/table";
 import type { TemplateHost } from "../core/templates/compile";
 import type { Tokenizer, TokenizerOptions } from "../core/tokens/tokenizer";
-import { readText, resolvePath, type Notify } from "../platform/files";
 import { openModelFiles, type Downloads } from "../platform/hub/model-files";
+import { resolvePath } from "../platform/paths";
+import { readText, type Notify } from "../platform/read";
 import { anchorModelName, settingsCandidates, settingsFor } from "../platform/settings";
 import { openTable } from "../platform/tables/open";
 import { loadTokenizer } from "../platform/tokenizers/load";
@@ -24,7 +25,7 @@ export interface ResourceHost {
   changed(): void;
 }
 
-/** What the open documents load from outside themselves. Each thing is loaded once, and again when its file changes. */
+/** What the open documents load from outside themselves. Each thing is loaded once, and again on `forget`, which a change to a watched file brings about. Tokenizers are not watched. */
 export class Resources {
   private readonly tokenizers = new Map<string, Promise<Tokenizer>>();
   private readonly failed = new Set<string>();

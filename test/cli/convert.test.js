@@ -107,3 +107,8 @@ test("M2 files that were joined read whole, and a damaged block spoils no other"
   const m = `S a\n${edit("0 1", "b", 0)}\n\uFEFFS\tc\n\ns d\n${edit("0 1", "x", 0)}\nS e\n`;
   expect(await convert({ m }, "m", "--to", "target")).toMatchObject({ code: 1, lines: ["b", "c", "", "e"] });
 });
+
+test("accents that only one file writes apart are pointed out", async () => {
+  const { stderr } = await convert({ a: "ok\nle café\n".normalize("NFD"), b: "ok\nle café\n" }, ...PARALLEL);
+  expect(stderr).toMatch(/^a writes accents .* line 2/);
+});

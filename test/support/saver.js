@@ -2,7 +2,7 @@
 // the next label, so that a mix of two saves shows.
 
 import { labelRows } from "../../src/core/workbench/operations";
-import { versionOf } from "../../src/platform/files";
+import { versionOf } from "../../src/platform/paths";
 import { TableFile } from "../../src/platform/workbench/table-file";
 
 async function main([path, copies, again]) {

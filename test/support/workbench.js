@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { versionOf } from "../../src/platform/files";
+import { versionOf } from "../../src/platform/paths";
 import { TableFile } from "../../src/platform/workbench/table-file";
 import { folderWith } from "./project";
 

@@ -7,13 +7,16 @@ import { tableProblems } from "../../core/tables/check";
 import { Survey } from "../../core/templates/survey";
 import { placeOf } from "../../core/text/offsets";
 import { formOf } from "../../platform/convert";
-import { rereadable, sampleOf } from "../../platform/files";
-import { isTableName, openTable } from "../../platform/tables/open";
+import { isTableName } from "../../platform/paths";
+import { isTemplateFile } from "../../platform/paths";
+import { sampleOf } from "../../platform/read";
+import { rereadable } from "../../platform/rereadable";
+import { openTable } from "../../platform/tables/open";
 import { isParquet } from "../../platform/tables/parquet";
 import { readTagFile } from "../../platform/tag-files";
 import { delimitersOf, openDialect, tagProject } from "../../platform/tag-project";
 import { encoderFor } from "../tag-options";
-import { isTemplateFile, openTemplate } from "../template-file";
+import { openTemplate } from "../template-file";
 import { say, signal } from "../terminal";
 
 function inLine(file: string, line: number, { span, severity, code, message }: Problem): PlacedProblem {

@@ -5,12 +5,12 @@ import { Failure } from "../../core/problems";
 import { split, type Split } from "../../core/split";
 import { count, number, percent, quoteAll } from "../../core/text/phrases";
 import { pauseFor } from "../../inference/job";
-import { STANDARD_INPUT } from "../../platform/files";
+import { STANDARD_INPUT } from "../../platform/paths";
+import { isTemplateFile } from "../../platform/paths";
 import { checkFree, writeFiles } from "../../platform/write";
 import { Failures } from "../failures";
 import { inTerminal } from "../job";
 import { FORCE_OPTION } from "../options";
-import { isTemplateFile } from "../template-file";
 import { print, say, signal } from "../terminal";
 import { openDivisible, type Columns } from "./divisible";
 

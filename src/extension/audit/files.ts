@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { isTableName } from "../../platform/tables/open";
+import { isTableName } from "../../platform/paths";
 import { LANGUAGES } from "../../protocol/server";
 import { savedPath, uriOf, type Target } from "../commands";
 import { pickFile } from "../pick";

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 import { parseLabelList } from "../../core/classify/labels";
 import { head, quoteAll } from "../../core/text/phrases";
 import { MAX_BUDGET } from "../../core/tokens/sequence";
-import { readText } from "../../platform/files";
+import { readText } from "../../platform/read";
 import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice, type Setup } from "../../protocol/inference";
 import type { ClassifySetting } from "../../protocol/webview";
 import { askForNumber, percentageIn } from "../commands";

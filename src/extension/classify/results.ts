@@ -1,6 +1,6 @@
 import { confusionOf, Evaluator } from "../../core/classify/metrics";
 import type { ClassifiedRow } from "../../core/classify/prediction";
-import { versionOf } from "../../platform/files";
+import { versionOf } from "../../platform/paths";
 import type { DownloadEvent, JobEvent, Setup } from "../../protocol/inference";
 import { PAGE_ROWS, type ClassifyState, type ClassifyView, type JobStatus } from "../../protocol/webview";
 

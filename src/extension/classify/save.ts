@@ -2,17 +2,18 @@ import { basename, extname } from "node:path";
 import * as vscode from "vscode";
 import { predictionRecord } from "../../core/classify/prediction";
 import { Failure } from "../../core/problems";
-import { versionOf } from "../../platform/files";
+import { versionOf } from "../../platform/paths";
 import { PredictedCopy } from "../../platform/tables/predictions";
 import { writeFiles } from "../../platform/write";
 import { forNotification } from "../commands";
+import { pickDestination } from "../pick";
 import type { Results } from "./results";
 
 // The dialog asks before it names a file that exists, so these replace it.
 
 export async function saveResults(file: string, { rows, setup }: Results): Promise<void> {
   const defaultUri = vscode.Uri.file(`${file.replace(/\.\w+$/, "")}.predictions.jsonl`);
-  const uri = await vscode.window.showSaveDialog({ defaultUri, filters: { "JSON Lines": ["jsonl"] } });
+  const uri = await pickDestination({ defaultUri, filters: { "JSON Lines": ["jsonl"] } });
   const text = rows.map((row) => `${JSON.stringify(predictionRecord(row))}\n`).join("");
   if (uri) await writeFiles(new Map([[uri.fsPath, [text]]]), { replaces: true, inputs: [file, setup?.table] });
 }
@@ -22,7 +23,7 @@ export async function saveCopy({ rows, setup, tableVersion }: Results): Promise<
   if (table === undefined) return;
   const extension = /\.parquet$/i.test(table) ? ".jsonl" : extname(table);
   const defaultUri = vscode.Uri.file(`${table.replace(/\.\w+$/, "")}.predicted${extension}`);
-  const uri = await vscode.window.showSaveDialog({ defaultUri });
+  const uri = await pickDestination({ defaultUri });
   if (!uri) return;
   const copy = await PredictedCopy.open(
     table,

@@ -4,12 +4,12 @@ import type { Conversion, Form } from "../../core/gector/convert";
 import { Failure } from "../../core/problems";
 import { count, number } from "../../core/text/phrases";
 import { annotatorsIn, convertFiles, formOf, type ConversionInput } from "../../platform/convert";
-import { sampleOf } from "../../platform/files";
+import { sampleOf } from "../../platform/read";
 import { settingsFor } from "../../platform/settings";
 import { delimitersOf, openDialect } from "../../platform/tag-project";
 import { writeWhole } from "../../platform/write";
 import { forNotification, savedPath, uriOf, type Target } from "../commands";
-import { pick, pickFile, type Choice } from "../pick";
+import { pick, pickDestination, pickFile, type Choice } from "../pick";
 
 const MOST_ERRORS_LOGGED = 1000;
 const EXTENSIONS: Record<Form, string> = { gector: "gector", source: "source.txt", target: "target.txt", m2: "m2" };
@@ -56,7 +56,7 @@ export async function convert(target: Target, log: vscode.LogOutputChannel): Pro
   if (!by) return;
 
   const suffix = form === "gector" && chosen.passes ? "passes.gector" : EXTENSIONS[chosen.to];
-  const saved = await vscode.window.showSaveDialog({
+  const saved = await pickDestination({
     defaultUri: vscode.Uri.file(`${file.replace(/\.\w+$/, "")}.${suffix}`),
   });
   if (!saved) return;

@@ -8,11 +8,11 @@ import {
 } from "../../core/gector/vocabulary";
 import { Failure } from "../../core/problems";
 import { count } from "../../core/text/phrases";
-import { portablePath } from "../../platform/files";
+import { portablePath } from "../../platform/paths";
 import { writeNewFiles } from "../../platform/write";
 import { askForNumber, forNotification } from "../commands";
 import type { LanguageServer } from "../language-server";
-import { pick } from "../pick";
+import { pick, pickDestination } from "../pick";
 import { SettingsWriter } from "../save-setting";
 
 export async function buildVocabulary(server: LanguageServer, uri: vscode.Uri): Promise<void> {
@@ -36,8 +36,7 @@ export async function buildVocabulary(server: LanguageServer, uri: vscode.Uri): 
       { label: "gotutiyan", description: "the label maps of config.json", choose: () => "gotutiyan" },
     ]));
   const defaultUri = uri.scheme === "file" ? vscode.Uri.joinPath(uri, "..", "vocabulary") : undefined;
-  const folder =
-    format && (await vscode.window.showSaveDialog({ title: "A new folder for the vocabulary", defaultUri }));
+  const folder = format && (await pickDestination({ title: "A new folder for the vocabulary", defaultUri }));
   if (!folder) return;
 
   const files = vocabularyFiles(ranked, size, format);

@@ -1,5 +1,4 @@
 import type * as vscode from "vscode";
-import { DECLINED } from "../../platform/hub/model-files";
 import type { FillJob, JobEvent } from "../../protocol/inference";
 import type { Filling } from "../../protocol/webview";
 import { chosenDevice, InferenceProcess, type DownloadProgress } from "../inference-process";
@@ -85,7 +84,7 @@ export class MaskFiller {
       onEvent,
     );
     // The question about a download would otherwise come back with every edit.
-    if (status.type === "failed" && status.message.endsWith(DECLINED)) return this.stop();
+    if (status.type === "failed" && status.isDeclined) return this.stop();
     if (this.subject === subject) update({ status, ...(status.type !== "finished" && { result: undefined }) });
   }
 

@@ -4,11 +4,12 @@ import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import type { Cells } from "../../core/tables/row";
 import { PRESETS, presetsFor, templateText, type Preset } from "../../core/templates/presets";
-import { kindOfPath } from "../../platform/files";
-import { isTableName, openTable } from "../../platform/tables/open";
+import { kindOfPath } from "../../platform/paths";
+import { isTableName } from "../../platform/paths";
+import { openTable } from "../../platform/tables/open";
 import { COMMANDS } from "../../protocol/server";
 import { uriOf, type Target } from "../commands";
-import { pick, pickFile, separator, TABLES, type Choice } from "../pick";
+import { pick, pickDestination, pickFile, separator, TABLES, type Choice } from "../pick";
 import { pathOf } from "../save-setting";
 
 interface Start {
@@ -27,7 +28,7 @@ export async function newTemplate(target: Target): Promise<void> {
   const { preset, table } = start;
   const stem =
     table?.replace(/\.\w+$/, "") ?? join(dirname(pathOf(open) ?? join(homedir(), "Untitled")), preset.settings.kind);
-  const uri = await vscode.window.showSaveDialog({
+  const uri = await pickDestination({
     defaultUri: vscode.Uri.file(await freeName(stem)),
     filters: { Template: ["lwprompt"] },
   });

@@ -6,7 +6,7 @@ import { quote } from "../../core/text/phrases";
 import type { Edit, Edits } from "../../core/workbench/edits";
 import { textsOf } from "../../core/workbench/operations";
 import { canHold } from "../../core/workbench/source";
-import { MISSING, versionOf } from "../../platform/files";
+import { MISSING, versionOf } from "../../platform/paths";
 import { settingsFor } from "../../platform/settings";
 import { readBackup, removeBackup, writeBackup } from "../../platform/workbench/backup";
 import { TableFile } from "../../platform/workbench/table-file";

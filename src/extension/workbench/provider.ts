@@ -1,7 +1,7 @@
 import { sep } from "node:path";
 import * as vscode from "vscode";
 import { Failure, messageOf } from "../../core/problems";
-import { isTableName } from "../../platform/tables/open";
+import { isTableName } from "../../platform/paths";
 import { OPEN_WORKBENCH, WORKBENCH } from "../../protocol/workbench";
 import { activeFile } from "../audit/files";
 import type { AuditProblems } from "../audit/problems";

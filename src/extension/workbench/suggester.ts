@@ -5,7 +5,6 @@ import { count, number, percent, quote } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
 import { Lesson, textOf } from "../../core/workbench/lesson";
 import type { Sheet } from "../../core/workbench/sheet";
-import { DECLINED } from "../../platform/hub/model-files";
 import type { ClassifyJob, EngineChoice, JobEvent, Setup } from "../../protocol/inference";
 import type { Suggesting } from "../../protocol/workbench";
 import { usualChoices, withServer } from "../classify/classifier";
@@ -286,7 +285,7 @@ export class Suggester {
     // Only now, or their notice would come and go with each job.
     if (end.type === "finished" && this.setup) this.setup.notes = notes;
     // The question about a download would otherwise come back with every new label.
-    if (end.type === "failed" && end.message.endsWith(DECLINED)) return this.setScope("off");
+    if (end.type === "failed" && end.isDeclined) return this.setScope("off");
     if (end.type === "failed" && own.rows.size > 0) this.failure = end.message;
   }
 }

@@ -5,9 +5,9 @@ import type { ModelFiles } from "../../platform/hub/model-files";
 import type { DeviceInUse } from "../../protocol/inference";
 import { findConfig } from "../config";
 import { placeModel } from "../devices";
-import type { LoadedModel, Placement } from "../job";
+import type { LoadedModel, DeviceRequest } from "../job";
 import { openSession, type Feed, type Feeds } from "../onnx/session";
-import { openCheckpoint, weightFilesOf } from "../safetensors";
+import { openCheckpoint } from "../safetensors";
 import { bertFamilyOf, readBertConfig, type BertConfig } from "./config";
 import { buildMaskGraph } from "./graph";
 
@@ -26,7 +26,7 @@ export interface MaskModel extends LoadedModel {
   predict(input: MaskedInput): Promise<Float32Array[]>;
 }
 
-export async function loadBert(files: ModelFiles, { device: choice }: Placement): Promise<MaskModel> {
+export async function loadBert(files: ModelFiles, { device: choice }: DeviceRequest): Promise<MaskModel> {
   const { path, type } = await findConfig(files);
   const family = bertFamilyOf(type);
   if (family !== "bert" && family !== "roberta")
@@ -45,7 +45,6 @@ export async function loadBert(files: ModelFiles, { device: choice }: Placement)
 
   return {
     device,
-    weightFiles: weightFilesOf(checkpoint),
     release: () => session.release(),
     fault({ ids, positions, masks }) {
       if (ids.length > MAX_INPUT_TOKENS) return `it has more tokens than the limit of ${number(MAX_INPUT_TOKENS)}`;

@@ -4,15 +4,15 @@ import { normalize } from "../../core/learner/matrix";
 import { Failure } from "../../core/problems";
 import { firstCharacters } from "../../core/text/offsets";
 import { EmbeddingCache } from "../../platform/embedding-cache";
-import { versionOf } from "../../platform/files";
 import type { ModelFiles } from "../../platform/hub/model-files";
+import { versionOf } from "../../platform/paths";
 import { loadTokenizer } from "../../platform/tokenizers/load";
 import type { DeviceInUse } from "../../protocol/inference";
 import { Batches } from "../batches";
 import { bertFamilyOf, readBertConfig } from "../bert/config";
 import { findConfig } from "../config";
 import { placeAtPrecision, type Placed } from "../devices";
-import type { LoadedModel, Placement } from "../job";
+import type { LoadedModel, DeviceRequest } from "../job";
 import { arbitraryInputs, padded } from "../onnx/padding";
 import type { Feeds, Session } from "../onnx/session";
 import { hasCheckpoint } from "../safetensors";
@@ -27,7 +27,7 @@ const MOST_CHARACTERS = 8192;
 /** Texts are sorted by length, and stored, this many at a time. */
 const TEXTS_IN_STEP = 512;
 
-export interface Reading {
+export interface Coverage {
   /** Whether the end of the text is past what the encoder reads. */
   readonly isCut: boolean;
   /** The share of its tokens that the vocabulary lacks. */
@@ -39,7 +39,7 @@ export interface Encoder extends LoadedModel {
   readonly maxLength: number;
   /** Opens the model, which otherwise waits for a text that the cache lacks. */
   device(): Promise<DeviceInUse>;
-  read(texts: readonly string[]): Promise<Reading[]>;
+  read(texts: readonly string[]): Promise<Coverage[]>;
   /** `advance` is told how many more texts are done. */
   embed(texts: readonly string[], signal?: AbortSignal, advance?: (texts: number) => void): Promise<Float32Array[]>;
 }
@@ -62,7 +62,7 @@ async function networkOf(files: ModelFiles): Promise<Network> {
   );
 }
 
-export async function loadEncoder(files: ModelFiles, placement: Placement): Promise<Encoder> {
+export async function loadEncoder(files: ModelFiles, request: DeviceRequest): Promise<Encoder> {
   const network = await networkOf(files);
   const [recipe, tokenizer] = [await readRecipe(files), await loadTokenizer(files)];
   const maxLength = Math.min(MAX_TOKENS, network.maxLength, recipe.maxLength ?? tokenizer.modelMaxLength ?? Infinity);
@@ -78,13 +78,13 @@ export async function loadEncoder(files: ModelFiles, placement: Placement): Prom
   }
 
   const probe = feedsOf(arbitraryInputs(tokenizer.size, Math.min(64, maxLength)));
-  const precision = !placement.precision || placement.precision === "auto" ? "fp32" : placement.precision;
+  const precision = !request.precision || request.precision === "auto" ? "fp32" : request.precision;
   const versions = await Promise.all(network.weightFiles.map(async (file) => [file, await versionOf(file)]));
   const cache = new EmbeddingCache(files.name, JSON.stringify([versions, precision, recipe, maxLength]));
 
   let opened: Promise<Opened> | undefined;
   const open = (): Promise<Opened> =>
-    (opened ??= placeAtPrecision(placement, network.open, probe, precision).then(
+    (opened ??= placeAtPrecision(request, network.open, probe, precision).then(
       ({ session, device }) => ({ session, device, batches: new Batches(session, device, costOf) }),
       (error: unknown) => {
         opened = undefined;
@@ -104,7 +104,6 @@ export async function loadEncoder(files: ModelFiles, placement: Placement): Prom
     name: files.name,
     device: async () => (await open()).device,
     maxLength,
-    weightFiles: network.weightFiles,
     release: async () => (await opened)?.session.release(),
     read: async (texts) =>
       (await tokenize(texts)).map((ids) => ({

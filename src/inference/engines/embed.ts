@@ -3,19 +3,19 @@
 import { Learner, MOST_UNLABELLED, wantsUnlabelled } from "../../core/learner/learner";
 import { sampler } from "../../core/learner/sampling";
 import { count } from "../../core/text/phrases";
-import { openDescriber, OTHER_LANGUAGES, type Describer } from "../encoder/describer";
+import { openFeaturizer, OTHER_LANGUAGES, type Featurizer } from "../encoder/featurizer";
 import { keptText, queryIn } from "../examples";
-import type { JobContext, Placement } from "../job";
+import type { JobContext, DeviceRequest } from "../job";
 import { multiply } from "../onnx/multiply";
 import type { PreparedJob } from "../prepare";
 import type { Answer, Engine, Plan } from "./engine";
 
 const ROWS_AT_ONCE = { cpu: 256, gpu: 2048 };
 
-let latest: { encoders: Describer["encoders"]; learner: Learner } | undefined;
+let latest: { encoders: Featurizer["encoders"]; learner: Learner } | undefined;
 
 /** A process that runs one job after another keeps its learner for as long as it keeps the encoders. */
-export function learnerFor({ encoders }: Describer): Learner {
+export function learnerFor({ encoders }: Featurizer): Learner {
   if (latest?.encoders.length !== encoders.length || latest.encoders.some((own, at) => own !== encoders[at]))
     latest = { encoders, learner: new Learner(multiply) };
   return latest.learner;
@@ -29,19 +29,19 @@ export async function startEmbed(
   prepared: PreparedJob,
   context: JobContext,
   names: readonly string[],
-  placement: Placement,
+  request: DeviceRequest,
 ): Promise<Engine> {
   const { job, subject, descriptions, examples, notify } = prepared;
   const { signal } = context;
-  const describer = await openDescriber(job, context, names, placement);
-  const [[main], learner] = [describer.encoders, learnerFor(describer)];
+  const featurizer = await openFeaturizer(job, context, names, request);
+  const [[main], learner] = [featurizer.encoders, learnerFor(featurizer)];
   const device = await main.device();
 
   const labels = subject.labels.map((name) => ({ name, description: descriptions.get(name) }));
   const unlabelled = wantsUnlabelled(labels.length, examples.length) ? await unlabelledOf(prepared, signal) : [];
   await learner.learn(
     { labels, examples: examples.map(({ text, labels }) => ({ text, labels })), unlabelled },
-    (texts) => describer.describe(texts, (done, total) => void context.emit({ type: "learning", done, total })),
+    (texts) => featurizer.featuresOf(texts, (done, total) => void context.emit({ type: "learning", done, total })),
     signal,
   );
   if (examples.length === 0 && descriptions.size === 0 && !labels.some(({ name }) => /\p{L}{2}|[^\0-\x7f]/u.test(name)))
@@ -52,12 +52,12 @@ export async function startEmbed(
     rowsAtOnce: ROWS_AT_ONCE[device.name === "cpu" ? "cpu" : "gpu"],
     async answer(queries) {
       const texts = queries.map(({ text }) => keptText(text));
-      const foreign = describer.languageWarning(texts);
+      const foreign = featurizer.languageWarning(texts);
       if (foreign) notify(foreign);
       const leavesOut = queries.map(({ isExample }) => isExample);
       const [readings, probabilities] = [
         await main.read(texts),
-        await learner.predict(texts, (some) => describer.describe(some), leavesOut),
+        await learner.predict(texts, (some) => featurizer.featuresOf(some), leavesOut),
       ];
       return readings.map(({ isCut, unknown }, at): Answer => {
         const warnings = [

@@ -24,6 +24,7 @@ export interface Session {
 /** A smaller batch may still fit. */
 export class OutOfMemory extends Failure {}
 
+const DAMAGED = /Protobuf parsing failed/;
 /** How the CPU's arena, CUDA, DirectML and Dawn each put it. */
 const NO_MEMORY =
   /failed to allocate|bad[_ ]alloc|out ?of ?memory|ALLOC_FAILED|8007000E|not enough memory|is smaller than requested bytes|exceeds the max|larger than the maximum/i;
@@ -51,7 +52,8 @@ export async function loadRuntime(): Promise<typeof Runtime> {
 export function cannot(device: Device, action: "load" | "run"): (error: unknown) => never {
   return (error) => {
     const Kind = NO_MEMORY.test(messageOf(error)) ? OutOfMemory : Failure;
-    throw new Kind(`The device ${device} cannot ${action} the model: ${essenceOf(error)}`);
+    const advice = DAMAGED.test(messageOf(error)) ? " The file is damaged: copy or download it again." : "";
+    throw new Kind(`The device ${device} cannot ${action} the model: ${essenceOf(error)}${advice}`);
   };
 }
 

@@ -1,16 +1,17 @@
 import { mkdir, readFile, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import { codeOf, fileFailure, kindOfPath } from "../files";
+import { codeOf, fileFailure } from "../file-failure";
+import { kindOfPath } from "../paths";
 import { temporaryBeside } from "../temporary";
 import { COMMIT, type RemoteFile } from "./client";
-import { cacheFolder } from "./environment";
+import { hubCacheFolder } from "./environment";
 
 /** One repository's folder in the Hugging Face cache, laid out as Python lays it out. */
 export class RepositoryCache {
   private readonly folder: string;
 
   constructor(repository: string) {
-    this.folder = join(cacheFolder(), `models--${repository.replace("/", "--")}`);
+    this.folder = join(hubCacheFolder(), `models--${repository.replace("/", "--")}`);
   }
 
   async commit(): Promise<string | undefined> {

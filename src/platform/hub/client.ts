@@ -5,7 +5,7 @@ import { open } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Response } from "undici";
 import { Failure } from "../../core/problems";
-import { fileFailure } from "../files";
+import { fileFailure } from "../file-failure";
 import { causeOf, createDispatcher, PASSING_STATUSES, waitAfter } from "../http";
 import { accessToken, endpoint, isOffline, timeoutMs, USUAL_ENDPOINT } from "./environment";
 

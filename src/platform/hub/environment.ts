@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { resolvePath } from "../files";
+import { resolvePath } from "../paths";
 
 /** Node's timers overflow beyond 24 days, and then fire at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
@@ -29,7 +29,7 @@ function home(): string {
   return variable("HF_HOME") ?? join(variable("XDG_CACHE_HOME") ?? join(homedir(), ".cache"), "huggingface");
 }
 
-export function cacheFolder(): string {
+export function hubCacheFolder(): string {
   return expanded(variable("HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE") ?? join(home(), "hub"));
 }
 

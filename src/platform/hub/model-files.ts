@@ -1,14 +1,15 @@
+import { readdir } from "node:fs/promises";
 import { isAbsolute, join } from "node:path";
 import { Failure } from "../../core/problems";
 import { megabytes } from "../../core/text/phrases";
-import { kindOfPath, resolvePath } from "../files";
+import { kindOfPath, resolvePath, versionOf } from "../paths";
 import { RepositoryCache } from "./cache";
 import { describeFile, downloadFile, type Absence, type RemoteFile } from "./client";
 
 /** The editor asks before it downloads more than this. */
 export const LARGE_DOWNLOAD_BYTES = 50e6;
 
-export const DECLINED = "which was declined.";
+export class DownloadDeclined extends Failure {}
 
 export interface DownloadProgress {
   advance(receivedBytes: number): void;
@@ -27,10 +28,13 @@ export interface ModelFiles {
   readonly name: string;
   /** The paths of those of `names` that exist. They are downloaded in this order. */
   fetch(names: readonly string[]): Promise<ReadonlyMap<string, string>>;
+  /** Changes whenever a file of the model does. */
+  version(): Promise<string>;
   /** The failure to raise when nothing usable was found: `what`, unless the hub could not even be asked. */
   lacks(what: string): Failure;
 }
 
+const MODEL_FILE = /\.(json|txt|jinja|model|safetensors|onnx|onnx_data)$/;
 const HUB_NAME = /^(?!.*(--|\.\.))\w[\w.-]*(\/\w[\w.-]*)?$/;
 
 /** A folder of that name, relative to `baseFolder`, wins over the hub. */
@@ -54,6 +58,15 @@ function folderFiles(name: string, folder: string): ModelFiles {
       for (const file of names) if (await kindOfPath(join(folder, file))) found.set(file, join(folder, file));
       return found;
     },
+    async version() {
+      const inner = await readdir(folder, { withFileTypes: true }).catch(() => []);
+      const folders = [folder, ...inner.flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []))];
+      const versions: string[] = [];
+      for (const own of folders)
+        for (const file of await readdir(own).catch(() => []))
+          if (MODEL_FILE.test(file)) versions.push(`${join(own, file)} ${await versionOf(join(own, file))}`);
+      return versions.join("\n");
+    },
     lacks: (what) => new Failure(`The folder ${folder} has no ${what}.`),
   };
 }
@@ -61,7 +74,7 @@ function folderFiles(name: string, folder: string): ModelFiles {
 /** Stays at the commit that is in the cache, and asks the hub only about files that the cache knows nothing of. */
 class HubFiles implements ModelFiles {
   private readonly cache: RepositoryCache;
-  private unreachable: Failure | undefined;
+  private refusal: Failure | undefined;
 
   constructor(
     readonly name: string,
@@ -93,9 +106,13 @@ class HubFiles implements ModelFiles {
     return found;
   }
 
+  async version(): Promise<string> {
+    return `${this.name} ${await this.cache.commit()}`;
+  }
+
   lacks(what: string): Failure {
-    if (!this.unreachable) return new Failure(`${this.name} is no folder here, and on the hub it has no ${what}.`);
-    return new Failure(`${this.name} is not in a folder or in the cache, and ${this.unreachable.message}`);
+    if (!this.refusal) return new Failure(`${this.name} is no folder here, and on the hub it has no ${what}.`);
+    return new Failure(`${this.name} is not in a folder or in the cache, and ${this.refusal.message}`);
   }
 
   /** Some mirrors say no more than 404 of a file that a model lacks, as a proxy says of every file. */
@@ -105,12 +122,12 @@ class HubFiles implements ModelFiles {
 
   /** Nothing where the hub cannot be asked: what is in the cache may be enough. */
   private async describe(names: string[], revision: string): Promise<(RemoteFile | Absence)[] | undefined> {
-    if (this.unreachable) return undefined;
+    if (this.refusal) return undefined;
     try {
       return await Promise.all(names.map((name) => describeFile(this.name, revision, name, this.downloads.signal)));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      this.unreachable = error;
+      this.refusal = error;
       return undefined;
     }
   }
@@ -119,7 +136,8 @@ class HubFiles implements ModelFiles {
     let total = 0;
     for (const remote of remotes) if (!(await this.cache.hasBlob(remote))) total += remote.size ?? 0;
     const progress = total > 0 ? await this.downloads.begin(this.name, total) : undefined;
-    if (total > 0 && !progress) throw new Failure(`${this.name} needs a download of ${megabytes(total)}, ${DECLINED}`);
+    if (total > 0 && !progress)
+      throw new DownloadDeclined(`${this.name} needs a download of ${megabytes(total)}, which was declined.`);
 
     const paths = new Map<string, string>();
     let received = 0;

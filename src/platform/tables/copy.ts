@@ -1,14 +1,13 @@
 // Copies of a table with rows left out or columns added, and all else as it was, byte for byte.
 
-import { rmSync } from "node:fs";
-import { mkdtemp } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
+import { extname } from "node:path";
 import { Failure } from "../../core/problems";
 import type { Edit } from "../../core/workbench/edits";
 import type { Sheet } from "../../core/workbench/sheet";
-import { rereadable, STANDARD_INPUT, versionOf } from "../files";
+import { STANDARD_INPUT, versionOf } from "../paths";
+import { rereadable } from "../rereadable";
 import { settingsFor } from "../settings";
+import { temporaryFolder } from "../temporary";
 import { TableFile } from "../workbench/table-file";
 import { aboutFile } from "./open";
 
@@ -24,12 +23,7 @@ export class TableCopy {
   static async open(name: string): Promise<TableCopy> {
     const path = await rereadable(name);
     const [version, settings] = [await versionOf(path), name === STANDARD_INPUT ? {} : await settingsFor(path)];
-    const folder = await mkdtemp(join(tmpdir(), "labelwright-"));
-    const removeFolder = (): void => {
-      process.off("exit", removeFolder);
-      rmSync(folder, { recursive: true, force: true });
-    };
-    process.once("exit", removeFolder);
+    const { path: folder, remove: removeFolder } = await temporaryFolder();
     let file: TableFile | undefined;
     try {
       file = await TableFile.open(path, version, settings, folder);

@@ -1,13 +1,11 @@
 import { Failure } from "../../core/problems";
 import { readRows } from "../../core/tables/read";
 import { Table } from "../../core/tables/table";
-import { readChunks, rereadable, STANDARD_INPUT, type Notify } from "../files";
+import { STANDARD_INPUT } from "../paths";
+import { readChunks, type Notify } from "../read";
+import { rereadable } from "../rereadable";
 import { settingsFor } from "../settings";
 import { isParquet, openParquet } from "./parquet";
-
-export function isTableName(name: string): boolean {
-  return /\.(csv|tsv|jsonl|ndjson|json|parquet)$/i.test(name);
-}
 
 /** Gives a failure the file's name, unless it has it. */
 export function aboutFile(name: string, error: unknown): unknown {

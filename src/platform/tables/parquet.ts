@@ -5,7 +5,8 @@ import * as z from "zod/mini";
 import { Failure, messageOf } from "../../core/problems";
 import type { Value } from "../../core/python/value";
 import type { Row } from "../../core/tables/row";
-import { fileFailure, startReading } from "../files";
+import { fileFailure } from "../file-failure";
+import { startReading } from "../reading-progress";
 
 export interface ParquetFile {
   /** By column: the names that Hugging Face's `datasets` keeps for its numbers. */

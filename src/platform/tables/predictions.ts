@@ -7,7 +7,7 @@ import { formatOfName } from "../../core/workbench/convert";
 import type { Change } from "../../core/workbench/edits";
 import { withColumn } from "../../core/workbench/operations";
 import { canHold } from "../../core/workbench/source";
-import type { Notify } from "../files";
+import type { Notify } from "../read";
 import { checkFree, writeFiles, type Writing } from "../write";
 import { TableCopy } from "./copy";
 

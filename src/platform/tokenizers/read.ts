@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { readText } from "../files";
 import type { ModelFiles } from "../hub/model-files";
 import { readJsonFile } from "../json-file";
+import { readText } from "../read";
 import { configSchema, definitionSchema, specialToken, type Config, type Definition } from "./definition";
 import { familyOf, type Family } from "./families";
 import { readSentencePiece } from "./sentencepiece";

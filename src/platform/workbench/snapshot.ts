@@ -7,7 +7,8 @@ import { copyFile, link, mkdir, open, readdir, rm, type FileHandle } from "node:
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Failure } from "../../core/problems";
-import { fileFailure, versionOf } from "../files";
+import { fileFailure } from "../file-failure";
+import { versionOf } from "../paths";
 import { isRunning } from "../temporary";
 
 /** Its name says whose it is, so that one which a crash left behind is removed by the next. */

@@ -15,14 +15,14 @@ import { Edits, type DeclaredLabel } from "../../core/workbench/edits";
 import { checkReadsBack, savedUnits, type Target } from "../../core/workbench/save";
 import { Sheet, type SheetSettings } from "../../core/workbench/sheet";
 import { chunksOf, type Source } from "../../core/workbench/source";
-import { encodingOf, readText, SAMPLE_BYTES } from "../files";
+import { encodingOf, readText, SAMPLE_BYTES } from "../read";
 import { isParquet, openParquet } from "../tables/parquet";
 import { writeWhole } from "../write";
 import { encodingNamed, hidesAscii, type Encoding } from "./encodings";
 import { Snapshot } from "./snapshot";
 
 /** All that decides which rows and cells a snapshot has, and so what the edits over it mean. */
-export interface Reading {
+export interface TableForm {
   readonly encoding: string;
   readonly layout: Layout;
   /** The snapshot is then its rows as JSON Lines. */
@@ -39,7 +39,7 @@ export class TableFile {
   private constructor(
     readonly path: string,
     readonly snapshot: Snapshot,
-    readonly reading: Reading,
+    readonly reading: TableForm,
     readonly source: Source,
     readonly hasByteOrderMark: boolean,
     private readonly encoding: Encoding,
@@ -88,7 +88,7 @@ export class TableFile {
     }
   }
 
-  static async over(path: string, snapshot: Snapshot, reading: Reading): Promise<TableFile> {
+  static async over(path: string, snapshot: Snapshot, reading: TableForm): Promise<TableFile> {
     const encoding = encodingNamed(reading.encoding);
     const { byteOrderMark, unitBytes, decode, encode } = encoding;
     const hasMark =

@@ -1,4 +1,11 @@
-import type { CancellationToken, Connection, ServerCapabilities } from "vscode-languageserver";
+import {
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type Connection,
+  type ServerCapabilities,
+} from "vscode-languageserver";
+import { Failure } from "../../core/problems";
 import type { Requests } from "../../protocol/server";
 import type { Documents } from "../documents";
 import { answer } from "../requests";
@@ -16,10 +23,15 @@ export function addTagFeatures(connection: Connection, documents: Documents): Se
     const file = documents.tagFile(uri);
     return file && work(file);
   };
-  function workspace(token: CancellationToken): TagWorkspace {
+  async function inWorkspace<T>(token: CancellationToken, work: (workspace: TagWorkspace) => Promise<T>): Promise<T> {
     const controller = new AbortController();
     token.onCancellationRequested(() => controller.abort());
-    return { folders: documents.folders, open: documents.tagFiles(), signal: controller.signal };
+    try {
+      return await work({ folders: documents.folders, open: documents.tagFiles(), signal: controller.signal });
+    } catch (error) {
+      if (controller.signal.aborted) throw new ResponseError(LSPErrorCodes.RequestCancelled, "It was cancelled.");
+      throw error instanceof Failure ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
+    }
   }
   function answerFor<Method extends Exclude<keyof Requests, "labelwright/tokens" | "labelwright/input">>(
     method: Method,
@@ -39,12 +51,14 @@ export function addTagFeatures(connection: Connection, documents: Documents): Se
   });
   connection.onReferences(({ textDocument, position }, token) =>
     on(textDocument, (file) =>
-      references(file, position, workspace(token), (message) => connection.window.showWarningMessage(message)),
+      inWorkspace(token, (workspace) =>
+        references(file, position, workspace, (message) => connection.window.showWarningMessage(message)),
+      ),
     ),
   );
   connection.onPrepareRename(({ textDocument, position }) => on(textDocument, (file) => tagAt(file, position)));
   connection.onRenameRequest(({ textDocument, position, newName }, token) =>
-    on(textDocument, (file) => rename(file, position, newName, workspace(token))),
+    on(textDocument, (file) => inWorkspace(token, (workspace) => rename(file, position, newName, workspace))),
   );
 
   answerFor("labelwright/emphasis", (file, { first, last }) => emphasis(file, first, last));

@@ -1,23 +1,16 @@
 // Finding and renaming a tag in every tag file of the workspace.
 
-import {
-  LSPErrorCodes,
-  ResponseError,
-  type Location,
-  type Position,
-  type Range,
-  type TextEdit,
-  type WorkspaceEdit,
-} from "vscode-languageserver";
+import { type Location, type Position, type Range, type TextEdit, type WorkspaceEdit } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import { itemAt, parseLine, splitWords, tagSpans, type Delimiters } from "../../core/gector/line";
 import { Failure } from "../../core/problems";
 import { splitLines } from "../../core/text/lines";
 import { number, quote } from "../../core/text/phrases";
-import { readChunks, sampleOf } from "../../platform/files";
+import { readChunks, sampleOf } from "../../platform/read";
 import { settingsFor } from "../../platform/settings";
 import { findTagFiles } from "../../platform/tag-files";
 import { delimitersOf } from "../../platform/tag-project";
+import { PAGE_SCHEME } from "../../protocol/server";
 import { inLine } from "../lines";
 import type { TagFile } from "./tag-file";
 
@@ -55,12 +48,14 @@ async function* usesOf(tag: string, origin: TagFile, { folders, open, signal }: 
         if (item.tags[at] === tag) yield { ...file, range: inLine(line).rangeOf(span) };
     }
   }
-  for (const file of new Set([origin, ...open])) {
+  // A page of a large file is not the file.
+  const whole = open.filter(({ uri }) => URI.parse(uri).scheme !== PAGE_SCHEME);
+  for (const file of whole.includes(origin) ? new Set([origin, ...whole]) : whole) {
     const { delimiters } = await file.dialect();
     for (const [line, text] of file.lines.all.entries())
       if (text.includes(tag)) yield* inText(text, line, { uri: file.uri, delimiters });
   }
-  const searched = new Set(open.map(({ path }) => path));
+  const searched = new Set(whole.map(({ path }) => path));
   for (const folder of folders) {
     for await (const path of findTagFiles(folder, (await origin.dialect()).delimiters, signal)) {
       if (searched.has(path)) continue;
@@ -100,17 +95,13 @@ export async function rename(
   if (!tag) return undefined;
   const changes: Record<string, TextEdit[]> = {};
   let total = 0;
-  try {
-    for await (const use of usesOf(tag, file, workspace)) {
-      if (!changes[use.uri]) await checkRename(newText, use);
-      if (++total > MOST_RENAMED)
-        throw new Failure(
-          `${quote(tag)} is used more often than the ${number(MOST_RENAMED)} times that can be renamed at once.`,
-        );
-      (changes[use.uri] ??= []).push({ range: use.range, newText });
-    }
-  } catch (error) {
-    throw error instanceof Failure ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
+  for await (const use of usesOf(tag, file, workspace)) {
+    if (!changes[use.uri]) await checkRename(newText, use);
+    if (++total > MOST_RENAMED)
+      throw new Failure(
+        `${quote(tag)} is used more often than the ${number(MOST_RENAMED)} times that can be renamed at once.`,
+      );
+    (changes[use.uri] ??= []).push({ range: use.range, newText });
   }
   return { changes };
 }

@@ -1,13 +1,17 @@
 import { setImmediate } from "node:timers/promises";
 import { Counter, countFirstTags, Tally, type Statistics } from "../../core/gector/stats";
-import { encodeLines, type EncodedLine } from "../../core/gector/subwords";
+import { encodeLines, type EncodedLine, type WordEncoder } from "../../core/gector/subwords";
 import type { TagFile } from "./tag-file";
 
 const BATCH_LINES = 100;
 
 /** Visits the lines as they are now, and lets other requests in between batches. */
-async function eachLine(file: TagFile, visit: (line: EncodedLine) => void): Promise<void> {
-  const { dialect, encoder } = (await file.ready()).project;
+async function eachLine(
+  file: TagFile,
+  encoder: WordEncoder | undefined,
+  visit: (line: EncodedLine) => void,
+): Promise<void> {
+  const dialect = await file.dialect();
   const lines = [...file.lines.all];
   for (let start = 0; start < lines.length; start += BATCH_LINES) {
     (await encodeLines(lines.slice(start, start + BATCH_LINES), dialect.delimiters, encoder)).forEach(visit);
@@ -22,12 +26,12 @@ export async function statistics(file: TagFile): Promise<Statistics | { error: s
   } = await file.ready();
   if (!encoder) return { error: faults.map(({ message }) => message).join("\n") };
   const tally = new Tally(encoder);
-  await eachLine(file, (line) => tally.add(line));
+  await eachLine(file, encoder, (line) => tally.add(line));
   return tally.result([], dialect.vocabulary);
 }
 
 export async function rankedTags(file: TagFile): Promise<string[]> {
   const counter = new Counter<string>();
-  await eachLine(file, (line) => line.problems.length === 0 && countFirstTags(counter, line));
+  await eachLine(file, undefined, (line) => line.problems.length === 0 && countFirstTags(counter, line));
   return counter.ranked().map(([tag]) => tag);
 }

@@ -9,7 +9,7 @@ import { Failure, problem, type Problem, type ProblemCode } from "../../core/pro
 import { DEFAULT_MAX_LENGTH, DEFAULT_TOKENIZER, type FileSettings } from "../../core/settings";
 import { number } from "../../core/text/phrases";
 import { refused } from "../../core/tokens/model-input";
-import { sampleOf } from "../../platform/files";
+import { sampleOf } from "../../platform/read";
 import { openDialect, openEncoder, tagProject } from "../../platform/tag-project";
 import type { TokenizerStatus } from "../../protocol/server";
 import { diagnosticOf } from "../diagnostics";
@@ -37,7 +37,7 @@ type DialectSetup = Pick<TagSetup, "settings" | "faults"> & { readonly dialect: 
 
 export class TagFile implements OpenDocument {
   readonly lines: Lines;
-  /** Counts the edits. */
+  /** Counts the edits, and the changes of settings. */
   revision = 0;
   private readonly dialectSetup = new Latest(() => this.loadDialect());
   private readonly setup = new Latest((isCurrent) => this.load(isCurrent));
@@ -72,6 +72,7 @@ export class TagFile implements OpenDocument {
   }
 
   invalidate(): void {
+    this.revision++;
     this.index?.byLine.stop();
     this.index = undefined;
     this.dialectSetup.reset();

@@ -10,8 +10,8 @@ import { cellText, columnsOf } from "../../core/tables/columns";
 import { complete } from "../../core/templates/completion";
 import { outlineOf } from "../../core/templates/outline";
 import { head, visible } from "../../core/text/phrases";
-import { resolvePath } from "../../platform/files";
-import { isTableName } from "../../platform/tables/open";
+import { resolvePath } from "../../platform/paths";
+import { isTableName } from "../../platform/paths";
 import { message } from "../markdown";
 import type { TemplateFile } from "./template-file";
 

@@ -18,7 +18,7 @@ import type { Outline } from "../../core/templates/outline";
 import { ownProblems, problemKey, Survey, withRows } from "../../core/templates/survey";
 import { number } from "../../core/text/phrases";
 import { orRefused, refused, type ModelInput } from "../../core/tokens/model-input";
-import { resolvePath } from "../../platform/files";
+import { resolvePath } from "../../platform/paths";
 import { templateDefaults } from "../../platform/template-host";
 import {
   COMMANDS,

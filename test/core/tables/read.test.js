@@ -94,3 +94,21 @@ test("columns are guessed by name, and else by content", () => {
   );
   expect([guessTextColumn(unnamed), guessLabelColumn(unnamed, "句子")]).toEqual(["句子", "类别"]);
 });
+
+test("a row of too many cells is an error of its own", async () => {
+  const rows = await read("a.csv", `text,label\na,b\n${",x".repeat(100_000)}\nc,d\n`);
+  expect(rows).toEqual([
+    { text: "a", label: "b" },
+    "Line 3 has more cells than the limit of 100,000.",
+    { text: "c", label: "d" },
+  ]);
+});
+
+test("each of many stray quotes costs its own row only", async () => {
+  const rows = await read("a.csv", `text,label\na,b\n${'x","y\n'.repeat(20_000)}c,d\n`);
+  expect([rows.length, rows[1], rows.at(-1)]).toEqual([
+    20_002,
+    expect.stringContaining("line 3"),
+    { text: "c", label: "d" },
+  ]);
+});

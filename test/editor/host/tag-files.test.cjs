@@ -1,4 +1,5 @@
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
 const { basename } = require("node:path");
 const { describe, it } = require("mocha");
 const vscode = require("vscode");
@@ -26,6 +27,17 @@ describe("a tag file", () => {
     assert.match(await hoverAt(document, "whole"), /Ġwhole/);
     await replace(document, "half", tagged("half/$KEEP\r\n$START/$KEEP other"));
     await eventually(() => assert.deepEqual(problemsOf(document), ["missing-delimiter: other"]));
+  });
+
+  it("keeps its unsaved edits, and has its problems again, when the language server is killed", async function () {
+    if (process.platform === "win32") this.skip();
+    const document = await open("killed.gector", tagged("$START/$KEEP tecnologies/$KEEP\n"));
+    await eventually(async () => assert.match(await hoverAt(document, "tecnologies"), /Ġte/));
+    await replace(document, tagged("tecnologies/$KEEP"), "first");
+    const server = execFileSync("pgrep", ["-P", String(process.pid), "-f", "dist/server.js"], { encoding: "utf8" });
+    process.kill(Number(server), "SIGKILL");
+    await replace(document, "first", "second");
+    await eventually(() => assert.deepEqual(problemsOf(document), ["missing-delimiter: second"]));
   });
 
   it("follows the nearest labelwright.json as it changes", async () => {

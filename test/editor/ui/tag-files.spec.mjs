@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "./editor.mjs";
 
 test("a hover shows a word's subwords, and which one carries the tag", async ({ editor }) => {
@@ -38,4 +40,26 @@ test("markup in a word stays text in the hover", async ({ editor }) => {
   await editor.hoverOver("[xx]", "[xx](command:y)|`<b>");
   await expect(editor.hover.last().locator("tbody tr").first()).toContainText("$REPLACE_a|![b](c)");
   await expect(editor.hover.last().locator("a, img, b")).toHaveCount(0);
+});
+
+test("a file too large for the editor is paged, checked and counted from the disk", async ({ editor }) => {
+  const line = (word) => `$STARTSEPL|||SEPR$KEEP ${`${word}SEPL|||SEPR$KEEP `.repeat(19)}.SEPL|||SEPR$KEEP\n`;
+  editor.write("large.gector", `${line("early").repeat(120_000)}${line("tecnologies")}$STARTSEPL|||SEPR$KEEP broken\n`);
+  await editor.command("Labelwright: Browse a Large Tag File");
+  await editor.choose("large.gector");
+  await editor.answer("The line to start at", "120001");
+  await editor.hoverOver("tecnologies", "subwords");
+  await editor.screenshots("large-file");
+  await editor.command("Labelwright: Check a File on Disk");
+  await expect(editor.page.locator(".markers-panel")).toContainText(/missing-delimiter.*Ln 120002/, {
+    timeout: 90_000,
+  });
+  await editor.screenshot("large-file-checked");
+  await editor.command("View: Toggle Panel Visibility");
+  await editor.command("Labelwright: Previous Page");
+  await expect(editor.text("early")).toBeVisible();
+  await editor.command("Labelwright: Show Statistics");
+  await expect(editor.webview.locator("body")).toContainText("120,001", { timeout: 90_000 });
+  await editor.command("Notifications: Clear All Notifications");
+  rmSync(join(editor.workspace, "large.gector"));
 });

@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../../scripts/lib/project.mjs";
 import { expect, test, withEditor } from "./editor.mjs";
@@ -165,6 +165,17 @@ test("a clean table follows the disk, and one with edits asks", async ({ editor 
   await webview.getByRole("button", { name: "Discard my edits and reload" }).click();
   await expect(webview.locator("tbody .main")).toHaveText(["theirs"]);
   await expect(page.locator(".tab.active.dirty")).toHaveCount(0);
+});
+
+test("edits outlive the deletion of their file, and a save writes it again", async ({ editor }) => {
+  editor.write("gone.csv", "text,label\none,a\ntwo,a\n");
+  await openWorkbench(editor, "gone.csv");
+  await editor.page.keyboard.press("Backspace");
+  await expect(labelsOf(editor, 0)).toHaveCount(0);
+  rmSync(join(editor.workspace, "gone.csv"));
+  await expect(editor.webview.getByRole("alert")).toContainText("deleted");
+  await save(editor);
+  expect(editor.read("gone.csv")).toBe("text,label\none,\ntwo,a\n");
 });
 
 test("Parquet is labelled by name, saved as another format, and a row is shown as the model sees it", async ({

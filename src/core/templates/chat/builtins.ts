@@ -11,8 +11,8 @@ export type Argument = (index: number, name?: string) => Value | undefined;
 const WHITE_SPACE = /[\p{White_Space}\x1c-\x1f]/u;
 
 function strip(text: string, characters: Value | undefined, sides: "left" | "right" | "both"): string {
-  const isStripped = (at: number): boolean =>
-    typeof characters === "string" ? characters.includes(text.charAt(at)) : WHITE_SPACE.test(text.charAt(at));
+  const given = typeof characters === "string" && new Set(characters.split(""));
+  const isStripped = (at: number): boolean => (given ? given.has(text.charAt(at)) : WHITE_SPACE.test(text.charAt(at)));
   let [start, end] = [0, text.length];
   while (sides !== "right" && start < end && isStripped(start)) start++;
   while (sides !== "left" && end > start && isStripped(end - 1)) end--;

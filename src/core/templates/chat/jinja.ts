@@ -3,14 +3,15 @@
 import { Environment, Interpreter, parse, Template, tokenize } from "@huggingface/jinja";
 import { messageOf } from "../../problems";
 import type { Value } from "../../python/value";
-import { MAX_RECORD_LENGTH } from "../../text/lines";
 import { number, quote } from "../../text/phrases";
 import { FILTERS, METHODS, type Argument } from "./builtins";
-import { fromRuntime, isUndefined, printedText, toRuntime, type RuntimeValue } from "./values";
+import { fromRuntime, isUndefined, printedText, sizeOf, toRuntime, type RuntimeValue } from "./values";
 
 /** Python's sandbox has the same limit. */
 const MAX_RANGE = 100_000;
 const TIME_LIMIT_MS = 2000;
+/** How large a value may be, in characters and items. `tojson` can make six characters of one. */
+const MOST_SIZE = { always: 1_000_000, timesTheInput: 10 };
 
 export class JinjaError extends Error {
   constructor(
@@ -83,6 +84,7 @@ class LimitedInterpreter extends Interpreter {
 
   constructor(
     environment: Environment,
+    private readonly mostSize: number,
     private readonly onUndefinedPrinted?: (name: string) => void,
   ) {
     super(environment);
@@ -94,10 +96,7 @@ class LimitedInterpreter extends Interpreter {
       throw new JinjaTooSlow(`it ran for longer than the limit of ${TIME_LIMIT_MS / 1000} seconds`);
     const result = this.asPython(node, environment);
     const { value } = result;
-    if (
-      (typeof value === "string" && value.length > MAX_RECORD_LENGTH) ||
-      (Array.isArray(value) && value.length > 10 * MAX_RANGE)
-    )
+    if (sizeOf(result, this.mostSize) > this.mostSize)
       throw new JinjaError("it makes a text or a list that is past the limit of size");
     const name = node.type === "Identifier" ? node.value : node.property?.value;
     if (isUndefined(result) && typeof name === "string") {
@@ -163,8 +162,10 @@ export function runJinja(
 ): string {
   const environment = new Environment();
   for (const [name, value] of GLOBALS) environment.set(name, value);
-  for (const [name, value] of variables) environment.setVariable(name, toRuntime(value));
-  const interpreter = new LimitedInterpreter(environment, onUndefinedPrinted);
+  let inputSize = 0;
+  for (const [name, value] of variables) inputSize += sizeOf(environment.setVariable(name, toRuntime(value)));
+  const mostSize = MOST_SIZE.always + MOST_SIZE.timesTheInput * inputSize;
+  const interpreter = new LimitedInterpreter(environment, mostSize, onUndefinedPrinted);
   try {
     return interpreter.run(program).value as string;
   } catch (error) {

@@ -47,3 +47,22 @@ export function isUndefined({ type }: RuntimeValue): boolean {
 export function printedText(value: RuntimeValue): string {
   return isUndefined(value) ? "" : str(fromRuntime(value));
 }
+
+/** Only of values that cannot change, as one that holds a namespace can. */
+const sizes = new WeakMap<object, number>();
+
+/** Its characters and items once it is printed: a list that holds another twice counts that twice. It stops past `most`. */
+export function sizeOf({ type, value }: RuntimeValue, most = Infinity): number {
+  if (typeof value === "string") return 1 + value.length;
+  if (!Array.isArray(value) && !(value instanceof Map)) return 1;
+  const known = sizes.get(value);
+  if (known !== undefined) return known;
+  let [size, isFixed] = [1, type !== "NamespaceValue"];
+  for (const item of value.values() as Iterable<RuntimeValue>) {
+    size += sizeOf(item, most - size);
+    isFixed &&= typeof item.value !== "object" || item.value === null || sizes.has(item.value);
+    if (size > most) return size;
+  }
+  if (isFixed) sizes.set(value, size);
+  return size;
+}

@@ -1,17 +1,15 @@
-// What the commands that classify or embed share: their flags, and running a classification.
+// The flags of the commands that classify or embed, and the job that they describe.
 
 import { resolve } from "node:path";
-import type { SingleBar } from "cli-progress";
 import { InvalidArgumentError, type Command } from "commander";
 import { MAX_LABELS } from "../core/classify/labels";
-import type { ClassifiedRow } from "../core/classify/prediction";
 import { DECODINGS, type Decoding } from "../core/classify/scoring";
 import { Failure } from "../core/problems";
 import { DEFAULT_ENCODERS, DEFAULT_MODEL } from "../core/settings";
 import type { Shard } from "../core/shard";
-import { count, quote } from "../core/text/phrases";
 import { MAX_BUDGET } from "../core/tokens/sequence";
-import { readText } from "../platform/files";
+import { isTemplateFile } from "../platform/paths";
+import { readText } from "../platform/read";
 import { anchorModelName } from "../platform/settings";
 import {
   DEVICE_CHOICES,
@@ -21,16 +19,11 @@ import {
   type ClassifyJob,
   type DeviceChoice,
   type EngineChoice,
-  type JobEvent,
   type PrecisionChoice,
   type Remote,
-  type Setup,
 } from "../protocol/inference";
-import { Failures } from "./failures";
-import { inTerminal } from "./job";
 import { choice, modelFlag, pathFlag, shardOption, wholeNumber } from "./options";
-import { isTemplateFile } from "./template-file";
-import { progressBar, say } from "./terminal";
+import { say } from "./terminal";
 
 export interface ClassifyFlags {
   data?: string;
@@ -133,44 +126,4 @@ export async function jobOf(file: string, flags: ClassifyFlags): Promise<Classif
     unlabelled: flags.unlabelled ? undefined : [],
     remote: remoteOf(flags),
   };
-}
-
-export interface Listener {
-  /** Whether rows go to standard output, where on a terminal they are progress enough. */
-  readonly prints: boolean;
-  begin?(setup: Setup): void | Promise<void>;
-  take(rows: readonly ClassifiedRow[]): void | Promise<void>;
-}
-
-/** Resolves to the exit code. */
-export async function runJob(job: ClassifyJob, listener: Listener): Promise<number> {
-  const { runClassifyJob } = await import("../inference/classify");
-  const failures = new Failures("row");
-  let [total, description] = [0, ""];
-  let bar: SingleBar | undefined;
-
-  async function emit(event: JobEvent): Promise<void> {
-    switch (event.type) {
-      case "loading":
-        description = [
-          ...(event.textColumn === undefined ? [] : [`column ${quote(event.textColumn)}`]),
-          count(event.labels.length, "label"),
-          ...(event.examples > 0 ? [count(event.examples, "example")] : []),
-          event.model,
-        ].join(", ");
-        return listener.begin?.(event);
-      case "started":
-        total = event.total;
-        say(`${count(total, "row")}, ${description} on ${event.device.name}. ${event.device.reason}`);
-        bar = listener.prints && process.stdout.isTTY ? undefined : progressBar("Classifying", total);
-        return;
-      case "rows":
-        for (const row of event.rows) if ("error" in row) failures.add(`Row ${row.row}`, row.error);
-        bar?.increment(event.rows.length);
-        return listener.take(event.rows);
-      default:
-    }
-  }
-  await inTerminal((context) => runClassifyJob(job, context), emit).finally(() => bar?.stop());
-  return failures.exitCode(total);
 }

@@ -7,35 +7,35 @@ import { DEFAULT_ENCODERS } from "../../core/settings";
 import { openModelFiles } from "../../platform/hub/model-files";
 import type { ClassifyJob } from "../../protocol/inference";
 import { keptText } from "../examples";
-import type { JobContext, Placement } from "../job";
+import type { JobContext, DeviceRequest } from "../job";
 import { loadEncoder, type Encoder } from "./model";
 
 const TEXTS_IN_STEP = 4096;
 export const OTHER_LANGUAGES = `For other languages than English, use the encoder ${MULTILINGUAL_ENCODER}.`;
 
-export interface Describer {
+export interface Featurizer {
   /** The first is the main one. */
   readonly encoders: readonly [Encoder, ...Encoder[]];
-  describe(texts: readonly string[], advance?: (done: number, total: number) => void): Promise<Float32Array[]>;
+  featuresOf(texts: readonly string[], advance?: (done: number, total: number) => void): Promise<Float32Array[]>;
   /** Where these are in a script that the main encoder does not know. */
   languageWarning(texts: readonly string[]): string | undefined;
 }
 
 const spreads = new WeakMap<Encoder, number>();
 
-export async function openDescriber(
+export async function openFeaturizer(
   job: ClassifyJob,
   context: JobContext,
   names: readonly string[],
-  placement: Placement = job,
-): Promise<Describer> {
+  request: DeviceRequest = job,
+): Promise<Featurizer> {
   const { signal } = context;
   const encoders: Encoder[] = [];
   for (const name of new Set(names)) {
     const files = await openModelFiles(name, dirname(job.file), context.downloads);
-    const encoder = await context.loadModel(loadEncoder, files, placement);
+    const encoder = await context.loadModel(loadEncoder, files, request);
     // A device that is asked for by name is used or fails, whatever the cache holds.
-    if (placement.device !== "auto" && placement.device !== "cpu") await encoder.device();
+    if (request.device !== "auto" && request.device !== "cpu") await encoder.device();
     if (!spreads.has(encoder)) spreads.set(encoder, spreadOf(await encoder.embed(UNRELATED_TEXTS, signal)));
     encoders.push(encoder);
   }
@@ -44,7 +44,7 @@ export async function openDescriber(
 
   return {
     encoders: [main, ...others],
-    async describe(texts, advance) {
+    async featuresOf(texts, advance) {
       const features: Float32Array[] = [];
       for (let start = 0; start < texts.length; start += TEXTS_IN_STEP) {
         const step = texts.slice(start, start + TEXTS_IN_STEP).map(keptText);
