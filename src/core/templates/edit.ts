@@ -8,7 +8,7 @@ export function tokenizerKey(settings: { tokenizer?: unknown; model?: unknown })
   return settings.tokenizer === undefined && settings.model !== undefined ? "model" : "tokenizer";
 }
 
-export function yamlOf(value: string | number | boolean): string {
+export function yamlOf(value: string | number | boolean | object): string {
   return stringify(value, { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true }).trimEnd();
 }
 

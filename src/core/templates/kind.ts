@@ -12,6 +12,7 @@ import type { Figure, ModelInput } from "../tokens/model-input";
 import type { Tokenizer } from "../tokens/tokenizer";
 import type { LocatedText, TemplateSource } from "./front-matter";
 import type { CommonSettings } from "./keys";
+import type { Presets } from "./presets";
 
 export interface Recipe {
   /** `row` counts from 1. May raise a `Refusal`. */
@@ -83,6 +84,8 @@ export interface Kind<Schema extends z.ZodMiniObject = z.ZodMiniObject> {
   readonly explain?: (word: string) => string | undefined;
   /** The keys that `labelwright.json` may supply. */
   readonly inherits: readonly string[];
+  /** What a new template of this kind can start from. */
+  readonly presets?: Presets;
   /** Present where rows can be classified: what of the template holds for any engine. It loads no tokenizer. */
   subject?(settings: z.output<Schema> & CommonSettings, context: KindContext): Promise<Subject>;
   compile(settings: z.output<Schema> & CommonSettings, context: KindContext): Promise<Recipe>;

@@ -14,6 +14,7 @@ import { completeBlock, keywordHelp, TEMPLATE_CLASSES } from "./language";
 import { attentionMatrix, optionBlinds } from "./options";
 import { fillBlocks, partRecords, type FilledBlock } from "./parts";
 import { OPTION_MASK, planTemplate } from "./plan";
+import { clozePresets } from "./presets";
 
 /** The attention mask has a number for each pair of tokens. */
 const MOST_TOKENS_WITH_OPTIONS = 4096;
@@ -39,6 +40,7 @@ export const clozeKind: Kind<typeof schema> = {
   complete: completeBlock,
   explain: keywordHelp,
   inherits: ["tokenizer"],
+  presets: clozePresets,
   async compile(settings, context) {
     const { source } = context;
     const plan = await planTemplate(settings.template_class, context);

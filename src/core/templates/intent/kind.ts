@@ -13,6 +13,7 @@ import { trailingSpaceWarning } from "../trailing-space";
 import { maxDecodingLength, modelNames, trieFigure } from "./figures";
 import { labelList, labelTexts } from "./label-texts";
 import { decodingTraps, generationTraps } from "./label-traps";
+import { intentPresets } from "./presets";
 import { LABELS_FIELD, promptInput, roomProblems, taskPrefix } from "./prompt";
 import { intentSubject } from "./subject";
 import { targetCutWarning, withTarget } from "./target";
@@ -51,6 +52,7 @@ export const intentKind: Kind<typeof schema> = {
   },
   complete: (before, columns) => completeField(before, [...new Set([...columns, LABELS_FIELD])]),
   inherits: ["model", "labels", "text_column", "label_column"],
+  presets: intentPresets,
   subject: intentSubject,
   async compile(settings, context) {
     const { source } = context;

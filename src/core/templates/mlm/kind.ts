@@ -16,6 +16,7 @@ import {
   type Halves,
   type Preprocessor,
 } from "./halves";
+import { mlmPresets } from "./presets";
 import { maskedSequence, type Layout } from "./sequence";
 
 export const MAX_SEED = 2 ** 32 - 1;
@@ -51,6 +52,7 @@ export const mlmKind: Kind<typeof schema> = {
   },
   complete: completeField,
   inherits: ["tokenizer"],
+  presets: mlmPresets,
   async compile(settings, context) {
     const { source } = context;
     const { seed, maximum_length: cap = Infinity } = settings;

@@ -14,6 +14,7 @@ import type { Kind } from "../kind";
 import { lossWarnings } from "../losses";
 import { trailingSpaceWarning } from "../trailing-space";
 import { paddingFor } from "./padding";
+import { queryPresets } from "./presets";
 import { emptiedFieldWarnings, promptSequence, unusedFieldWarning } from "./prompt";
 import { responseSequence } from "./response";
 import { readSample } from "./sample";
@@ -57,6 +58,7 @@ export const queryKind: Kind<typeof schema> = {
   },
   complete: completeField,
   inherits: ["tokenizer"],
+  presets: queryPresets,
   async compile(settings, context) {
     const { source } = context;
     const format: FormatString = source.body.text
