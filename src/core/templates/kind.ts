@@ -82,6 +82,10 @@ export interface Kind<Schema extends z.ZodMiniObject = z.ZodMiniObject> {
   readonly complete: (before: string, columns: readonly string[]) => Completions | undefined;
   /** What a word of the body's own language means. */
   readonly explain?: (word: string) => string | undefined;
+  /** The keys that name a column, besides those that end in `_column`. */
+  readonly columnKeys?: readonly string[];
+  /** The keys whose value is a format string, without their group. */
+  readonly formatKeys?: readonly string[];
   /** The keys that `labelwright.json` may supply. */
   readonly inherits: readonly string[];
   /** What a new template of this kind can start from. */

@@ -46,11 +46,16 @@ export function outlineOf(lines: readonly string[]): Outline {
   return { kind: KINDS.get(valueOf("kind")?.toLowerCase() ?? ""), settings, bodyLine, valueOf };
 }
 
+// Those of every kind, because `kind` may not be typed yet.
+const COLUMN_KEYS = [...KINDS.values()].flatMap(({ columnKeys = [] }) => columnKeys);
+const FORMAT_KEYS = [...KINDS.values()].flatMap(({ formatKeys = [] }) => formatKeys);
+
 export function namesColumn({ path }: SettingLine): boolean {
-  return /^truncate_field$|_column$/.test(path.join("."));
+  const key = path.join(".");
+  return key.endsWith("_column") || COLUMN_KEYS.includes(key);
 }
 
 /** Whether fields are written in its value, as they are in a body. */
 export function holdsFormat({ path }: SettingLine): boolean {
-  return path.at(-1) === "ref_format_str";
+  return FORMAT_KEYS.includes(path.at(-1) ?? "");
 }

@@ -57,6 +57,8 @@ export const queryKind: Kind<typeof schema> = {
     "response.allow_truncate": "`false` makes a response that is too long an error.",
   },
   complete: completeField,
+  columnKeys: ["truncate_field"],
+  formatKeys: ["ref_format_str"],
   inherits: ["tokenizer"],
   presets: queryPresets,
   async compile(settings, context) {
