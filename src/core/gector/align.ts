@@ -4,7 +4,7 @@ import { problem, type Problem } from "../problems";
 import { quote } from "../text/phrases";
 import { refused, type ModelInput, type Part, type Sequence, type Token } from "../tokens/model-input";
 import { fitToBudget, roomWithin } from "../tokens/sequence";
-import { arraysOf, PAD } from "./arrays";
+import { arraysOf, PAD, paddedArrays } from "./arrays";
 import { START } from "./line";
 import { isUnreadable, type EncodedLine, type WordEncoder } from "./subwords";
 import { KEEP } from "./tags";
@@ -37,12 +37,6 @@ function sequenceOf(line: EncodedLine, encoder: WordEncoder): Sequence {
     for (const id of line.subwords?.[index] ?? [])
       uncut.push({ id, piece: tokenizer.piece(id) ?? "", origin: { kind: "text", part, span } });
   });
-  const tracks = arraysOf(line, encoder)
-    .slice(1)
-    .map(({ name, values, padding }) => {
-      const filling = new Array<typeof padding>(maxLength - values.length).fill(padding);
-      return [name, tokenizer.paddingSide === "left" ? filling.concat(values) : values.concat(filling)] as const;
-    });
   return {
     name: "input",
     idsKey: "input_ids",
@@ -51,7 +45,7 @@ function sequenceOf(line: EncodedLine, encoder: WordEncoder): Sequence {
     text,
     parts,
     ...fitToBudget(tokenizer, text, uncut, { budget: maxLength, budgetName: "max_length", padId }),
-    tracks: Object.fromEntries(tracks),
+    tracks: paddedArrays(arraysOf(line, encoder).slice(1), encoder),
   };
 }
 

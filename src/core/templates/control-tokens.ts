@@ -10,9 +10,14 @@ import type { RoleToken, Tokenizer } from "../tokens/tokenizer";
 import { settingFix, tokenizerKey } from "./edit";
 import type { LocatedText, TemplateSource } from "./front-matter";
 
+/** The unknown token is special too, but any text can become it. */
+function isControl({ unknownId }: Tokenizer, { id, isSpecial = false }: Token): boolean {
+  return isSpecial && id !== unknownId;
+}
+
 /** One warning for each field in which text such as `<|endoftext|>` became a control token. */
 export function controlTokenWarnings(tokenizer: Tokenizer, { text, parts, tokens }: Sequence): Problem[] {
-  const controls = tokens.filter(({ id, isSpecial }) => isSpecial && id !== tokenizer.unknownId);
+  const controls = tokens.filter((token) => isControl(tokenizer, token));
   if (controls.length === 0) return [];
   return parts.flatMap(({ kind, name, span, source }) => {
     // RoBERTa's `<mask>` takes in the spaces before it, which may be a field's.
@@ -39,7 +44,7 @@ export async function tokensKeepingMarkers(
   }
   const whole = await tokensOf(within, tokenizer.encodeKeepingSpecial);
   const isInField = ({ origin }: Token): boolean => origin.kind === "text" && origin.part.kind === "field";
-  const specials = whole.filter(({ id, isSpecial }) => isSpecial && id !== tokenizer.unknownId);
+  const specials = whole.filter((token) => isControl(tokenizer, token));
   if (!tokenizer.encodeKeepingSpecial || !specials.some(isInField)) return whole;
 
   const tokens: Token[][] = [];

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument, Scalar, type Document } from "yaml";
+import { isMap, isNode, isScalar, isSeq, parseDocument, Scalar, type Document, type Pair, type YAMLMap } from "yaml";
 import { Refusal, type Edit } from "../problems";
 import type { Locate } from "../python/format-string";
 import { firstIndex, shift, textOf, type Span } from "../text/span";
@@ -65,9 +65,7 @@ export class TemplateSource {
 
   /** The edit that puts YAML text at `path`, whose group must be there, and changes nothing else. */
   edit(path: Path, value: string): Edit {
-    const group = this.yaml.getIn(path.slice(0, -1), true);
-    const map = isMap(group) ? group : undefined;
-    const pair = map?.items.find(({ key }) => isScalar(key) && key.value === path.at(-1));
+    const { map, pair } = this.entryAt(path);
     const [key, written] = [this.spanOf(pair?.key), this.spanOf(pair?.value)];
     const insert = (at: number, text: string): Edit => ({ span: { start: at, end: at }, text });
     // A block scalar's span takes in its last line break.
@@ -83,9 +81,7 @@ export class TemplateSource {
 
   keySpan(path: Path): Span {
     if (path.length === 0) return this.opening;
-    const parent = this.yaml.getIn(path.slice(0, -1), true);
-    const pair = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1)) : undefined;
-    return this.spanOf(pair?.key) ?? this.keySpan(path.slice(0, -1));
+    return this.spanOf(this.entryAt(path).pair?.key) ?? this.keySpan(path.slice(0, -1));
   }
 
   /** A text setting. Escapes shift its offsets, so a piece of it is found in the file by counting its occurrences. */
@@ -101,6 +97,11 @@ export class TemplateSource {
       return { start, end: start + piece.length };
     };
     return { text, span, locate };
+  }
+
+  private entryAt(path: Path): { map?: YAMLMap; pair?: Pair } {
+    const map = this.yaml.getIn(path.slice(0, -1), true);
+    return isMap(map) ? { map, pair: map.items.find(({ key }) => isScalar(key) && key.value === path.at(-1)) } : {};
   }
 
   private spanOf(node: unknown): Span | undefined {

@@ -110,20 +110,8 @@ function unknownKeys(schema: unknown, values: unknown, path: Path, source: Templ
     if (Object.hasOwn(shape, key)) return unknownKeys(shape[key], value, [...path, key], source);
     const message = `${quote(key)} is not a setting here, so it has no effect.${didYouMean(key, Object.keys(shape))}`;
     const span = source.keySpan([...path, key]);
-    return [
-      problem(
-        "unknown-key",
-        span,
-        message,
-        respelling(
-          span,
-          nearest(
-            key,
-            Object.keys(shape).filter((known) => !(known in values)),
-          ),
-        ),
-      ),
-    ];
+    const unset = Object.keys(shape).filter((known) => !(known in values));
+    return [problem("unknown-key", span, message, respelling(span, nearest(key, unset)))];
   });
 }
 

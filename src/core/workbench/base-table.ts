@@ -91,13 +91,17 @@ export class BaseTable {
   async row(id: number): Promise<BaseRow | undefined> {
     const block = this.blockOf(id);
     if (!block) return undefined;
-    const rows =
-      this.recent.get(block) ?? this.source.read(block.start, block.end).then((units) => this.rowsIn(block, units));
+    const rows = this.recent.get(block) ?? this.readRows(block);
     // The map's order is that of last use.
     this.recent.delete(block);
     this.recent.set(block, rows);
     for (const stale of [...this.recent.keys()].slice(0, -BLOCKS_KEPT)) this.recent.delete(stale);
     return (await rows)[id - block.firstRow];
+  }
+
+  /** From the source each time, so that a pass over the file leaves the recent blocks in place. */
+  async readRows(block: Block, header?: readonly string[]): Promise<BaseRow[]> {
+    return this.rowsIn(block, await this.source.read(block.start, block.end), header);
   }
 
   /** `units` are the block's own. The rows' spans are within them. */

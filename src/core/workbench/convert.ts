@@ -50,7 +50,7 @@ export async function* convertedText(sheet: Sheet, { format, delimiter }: Format
 
   yield format === "delimited" ? line(columns) : format === "array" ? "[" : "";
   for (const block of base.blocks) {
-    const own = await base.rowsIn(block, await base.source.read(block.start, block.end), header);
+    const own = await base.readRows(block, header);
     yield own.map((row) => (sheet.edits.deleted.has(row.id) ? "" : textOf(sheet.edited(row.id, row)))).join("");
   }
   yield (

@@ -37,8 +37,7 @@ export async function sheetTexts(
   const { base } = sheet;
   for (const block of base.blocks) {
     signal.throwIfAborted();
-    for (const row of await base.rowsIn(block, await base.source.read(block.start, block.end)))
-      add(sheet.edited(row.id, row));
+    for (const row of await base.readRows(block)) add(sheet.edited(row.id, row));
   }
   for (const id of sheet.addedIds()) add(sheet.edited(id, undefined));
   return found;

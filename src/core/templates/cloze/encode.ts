@@ -10,8 +10,8 @@ import type { TemplateSource } from "../front-matter";
 import { fixedPartsTooLong, needs, pastModelWarning } from "../losses";
 import { shareRoom } from "./budget";
 import { optionPositions } from "./options";
-import { hasSlots, type FilledBlock } from "./parts";
-import { OPTION_MASK, type Plan } from "./plan";
+import type { FilledBlock } from "./parts";
+import { hasSlots, OPTION_MASK, type Plan } from "./plan";
 
 export interface Prompt extends Plan {
   readonly maxLength: number;

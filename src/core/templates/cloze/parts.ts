@@ -8,7 +8,7 @@ import { quote } from "../../text/phrases";
 import type { Piece } from "../../tokens/sequence";
 import { columnFor, fieldWarnings, listAsTextWarning } from "../fill";
 import { unquoted } from "./blocks";
-import { OPTION_MASK, type Plan, type PlannedBlock } from "./plan";
+import { hasSlots, OPTION_MASK, type Plan, type PlannedBlock } from "./plan";
 
 export interface FilledBlock {
   readonly block: PlannedBlock;
@@ -94,8 +94,4 @@ export function partRecords(plan: Plan, filled: readonly FilledBlock[]): object[
     positions: block.position,
     ...(hasSlots(plan) && { soft_tokens: block.slots?.ids ?? null, encoder_ids: block.encoderId }),
   }));
-}
-
-export function hasSlots({ templateClass }: Plan): boolean {
-  return templateClass === "SoftTemplate" || templateClass === "PrefixTemplate";
 }

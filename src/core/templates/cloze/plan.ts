@@ -42,6 +42,10 @@ export interface Plan {
   readonly tokenizer: Tokenizer;
 }
 
+export function hasSlots({ templateClass }: Pick<Plan, "templateClass">): boolean {
+  return templateClass === "SoftTemplate" || templateClass === "PrefixTemplate";
+}
+
 export async function planTemplate(asked: TemplateClass | undefined, context: KindContext): Promise<Plan> {
   const { body } = context.source;
   const blocks = withImplied(body, asked);
@@ -70,8 +74,7 @@ export async function planTemplate(asked: TemplateClass | undefined, context: Ki
   }
 
   const lacks = (what: string): Refusal => new Refusal("cloze-syntax", body.span, `A ${templateClass} needs ${what}.`);
-  if (/^(Soft|Prefix)/.test(templateClass) && !planned.some(({ slots }) => slots?.ids.length))
-    throw lacks("at least one slot");
+  if (hasSlots({ templateClass }) && !planned.some(({ slots }) => slots?.ids.length)) throw lacks("at least one slot");
   if (templateClass === "UTCTemplate") {
     if (!hasOptionMasks) throw lacks("an `options` block with `add_omask`");
     if (!planned.some(({ entries, options }) => entries.has("text") || options)) throw lacks("a `text` block");
