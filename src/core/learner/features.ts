@@ -8,7 +8,7 @@ const STEEPNESS = 2.1;
 /** The first encoder has the weight 1. */
 const WEIGHTS = { laterEncoder: 0.5, words: 0.15 };
 const WORD_SLOTS = 512;
-const MOST_CHARACTERS = 2000;
+const CHARACTERS_HASHED = 2000;
 
 /** Encoders differ fourfold in how far apart they put unrelated texts. These measure it. */
 export const UNRELATED_TEXTS = [
@@ -44,7 +44,7 @@ export function nameInWords(name: string): string {
 
 /** The text's words and pairs of words, hashed with signs. They tell apart codes and names that no encoder knows. */
 function wordVector(text: string): Float32Array {
-  const start = text.slice(0, MOST_CHARACTERS).normalize("NFKC").toLowerCase();
+  const start = text.slice(0, CHARACTERS_HASHED).normalize("NFKC").toLowerCase();
   const words: string[] = start.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const vector = new Float32Array(WORD_SLOTS);
   for (const term of new Set([...words, ...words.slice(1).map((word, at) => `${words[at]} ${word}`)])) {

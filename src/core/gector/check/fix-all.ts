@@ -1,6 +1,6 @@
 import type { ProblemCode } from "../../problems";
 import { encodeLines } from "../subwords";
-import { fixFor, type Fix } from "./fixes";
+import { fixFor, type LineFix } from "./fixes";
 import { checkLine, type TagProject } from "./line";
 
 /** Each fix removes a problem, so only a fault in one of them could reach this. */
@@ -17,7 +17,7 @@ export async function fixLine(text: string, project: TagProject, only?: ProblemC
     const problems = checkLine(line, project).sort(
       (a, b) => Number(a.code === "multiple-tags") - Number(b.code === "multiple-tags"),
     );
-    let fix: Fix | undefined;
+    let fix: LineFix | undefined;
     for (const found of fixes < MOST_FIXES_A_LINE ? problems : []) {
       const offered = found.code === (only ?? found.code) ? fixFor(found, line.text, project.dialect) : undefined;
       fix =

@@ -11,7 +11,7 @@ import { APPEND, DELETE, isOpaque, KEEP, parseTag, REPLACE, resultOf, transformB
 import { intendedTag, stuckPunctuation } from "./items";
 import { untidyGaps } from "./spacing";
 
-export interface Fix {
+export interface LineFix {
   readonly title: string;
   /** The lines that take the line's place. */
   readonly lines: readonly string[];
@@ -20,7 +20,7 @@ export interface Fix {
 }
 
 /** The fix for one of a line's problems, where there is one. */
-export function fixFor(found: Pick<Problem, "code" | "span">, text: string, dialect: Dialect): Fix | undefined {
+export function fixFor(found: Pick<Problem, "code" | "span">, text: string, dialect: Dialect): LineFix | undefined {
   try {
     const parsed = parseLine(text, dialect.delimiters);
     const fix = findFix(found, text, parsed, dialect);
@@ -38,14 +38,14 @@ function findFix(
   text: string,
   { items, problems }: ParsedLine,
   dialect: Dialect,
-): Fix | undefined {
+): LineFix | undefined {
   const { delimiters, verbs } = dialect;
-  const replacing = (title: string, { start, end }: Span, written: string, isCertain = true): Fix => ({
+  const replacing = (title: string, { start, end }: Span, written: string, isCertain = true): LineFix => ({
     title,
     lines: (text.slice(0, start) + written + text.slice(end)).split("\n"),
     isCertain,
   });
-  const rewriting = (title: string, lines: readonly (readonly TaggedWord[])[] | undefined): Fix | undefined =>
+  const rewriting = (title: string, lines: readonly (readonly TaggedWord[])[] | undefined): LineFix | undefined =>
     lines && problems.length === 0
       ? { title, lines: lines.map((words) => formatLine(words, delimiters)), isCertain: true }
       : undefined;
@@ -70,9 +70,9 @@ function findFix(
   if (!item || problems.some((other) => other.code === "extra-delimiter" && other.span === item.span)) return undefined;
   const { word, tags } = item;
   const tag = tags[Math.max(position, 0)] ?? "";
-  const retagging = (title: string, kept: readonly string[], isCertain = true): Fix =>
+  const retagging = (title: string, kept: readonly string[], isCertain = true): LineFix =>
     replacing(title, item.span, formatLine([{ word, tags: kept.length > 0 ? kept : [KEEP] }], delimiters), isCertain);
-  const changing = (other: string | undefined, isCertain: boolean): Fix | undefined =>
+  const changing = (other: string | undefined, isCertain: boolean): LineFix | undefined =>
     other ? replacing(`Change to ${quote(other)}`, span, other, isCertain) : undefined;
 
   switch (code) {

@@ -27,7 +27,7 @@ const WORDS = ["words in quotes, or `None`", (value: Literal) => value === null 
 const WITH_ENCODERS = ["SoftTemplate", "PrefixTemplate", "UTCTemplate"] as const;
 
 /** Where a block has several, the first decides its text. */
-const KINDS: Readonly<Record<string, Keyword>> = {
+const BLOCK_KINDS: Readonly<Record<string, Keyword>> = {
   text: {
     help: "A field of the row. It is cut where the whole is too long.",
     snippet: ": '$1'",
@@ -109,7 +109,7 @@ const ATTRIBUTES: Readonly<Record<string, Keyword>> = {
   },
 };
 
-const KEYWORDS = new Map(Object.entries({ ...KINDS, ...ATTRIBUTES }));
+const KEYWORDS = new Map(Object.entries({ ...BLOCK_KINDS, ...ATTRIBUTES }));
 
 export function classOf(blocks: readonly Block[]): TemplateClass {
   const has = (key: string): boolean => blocks.some(({ entries }) => entries.has(key));
@@ -119,9 +119,13 @@ export function classOf(blocks: readonly Block[]): TemplateClass {
 /** Raises a `Refusal` for what PaddleNLP refuses, and returns warnings for what it passes over. */
 export function checkBlock({ entries, source }: Block, index: number, templateClass: TemplateClass): Problem[] {
   for (const entry of entries.values()) checkEntry(entry, templateClass);
-  const kind = Object.keys(KINDS).find((key) => entries.has(key));
+  const kind = Object.keys(BLOCK_KINDS).find((key) => entries.has(key));
   if (!kind)
-    throw new Refusal("cloze-syntax", source, `A block needs one of the keys ${quoteAll(Object.keys(KINDS), 9)}.`);
+    throw new Refusal(
+      "cloze-syntax",
+      source,
+      `A block needs one of the keys ${quoteAll(Object.keys(BLOCK_KINDS), 9)}.`,
+    );
   const prefix = entries.get("prefix");
   if (prefix && index > 0) throw new Refusal("cloze-syntax", prefix.keySpan, "Only the first block can be a `prefix`.");
 
@@ -177,7 +181,7 @@ export function completeBlock(before: string, columns: readonly string[]): Compl
   const [, earlier, typed] = /\{((?:[^{}]*,)?)\s*(['"]?\w*)$/.exec(before) ?? [];
   if (typed === undefined) return undefined;
   const mark = typed.startsWith('"') ? '"' : "'";
-  const suggestions = Object.entries(earlier ? ATTRIBUTES : KINDS).map(([name, { help, snippet }]) => ({
+  const suggestions = Object.entries(earlier ? ATTRIBUTES : BLOCK_KINDS).map(([name, { help, snippet }]) => ({
     label: `${mark}${name}${mark}`,
     text: `'${name}'${snippet}`.replaceAll("'", mark),
     isSnippet: true,

@@ -17,7 +17,7 @@ import {
   type Preprocessor,
 } from "./halves";
 import { mlmPresets } from "./presets";
-import { maskedSequence, type Layout } from "./sequence";
+import { maskedSequence, type Sequencing } from "./sequence";
 
 export const MAX_SEED = 2 ** 32 - 1;
 
@@ -59,7 +59,7 @@ export const mlmKind: Kind<typeof schema> = {
     const implied = { start: source.body.span.start, end: source.body.span.start };
     const halvesOf = halving(settings.preprocess, cap, implied, context);
     const tokenizer = await context.tokenizer();
-    const layout: Layout = {
+    const sequencing: Sequencing = {
       tokenizer,
       cls: neededToken(tokenizer, "cls_token", source),
       sep: neededToken(tokenizer, "sep_token", source),
@@ -73,8 +73,8 @@ export const mlmKind: Kind<typeof schema> = {
     if (!settings.preprocess)
       context.report(
         ...framingWarnings(tokenizer, source.body, "Kind mlm adds it too", {
-          before: [layout.cls.id],
-          after: [layout.sep.id],
+          before: [sequencing.cls.id],
+          after: [sequencing.sep.id],
         }),
       );
     const strangers = settings.layout === "pair" ? await sourceHalves(halvesOf, context) : [];
@@ -92,7 +92,9 @@ export const mlmKind: Kind<typeof schema> = {
               ["target", [own.target]],
             ];
       const made = await Promise.all(
-        layouts.map(([name, halves]) => maskedSequence(name, halves, layout, seededRandom(seed, row, STREAMS[name]))),
+        layouts.map(([name, halves]) =>
+          maskedSequence(name, halves, sequencing, seededRandom(seed, row, STREAMS[name])),
+        ),
       );
       const input = {
         sequences: made.map(({ sequence }) => sequence),
@@ -117,7 +119,7 @@ export const mlmKind: Kind<typeof schema> = {
 function halving(
   preprocess: Preprocessor | undefined,
   cap: number,
-  implied: Layout["implied"],
+  implied: Sequencing["implied"],
   context: KindContext,
 ): (cells: Cells) => Halves {
   const { body } = context.source;

@@ -9,7 +9,7 @@ import { lossWarnings, needs, pastModelWarning } from "../losses";
 import type { Half } from "./halves";
 import { maskTokens, NO_LABEL, poolingMask, type Masking } from "./masking";
 
-export interface Layout extends Masking {
+export interface Sequencing extends Masking {
   readonly cls: RoleToken;
   readonly sep: RoleToken;
   readonly maxLength: number;
@@ -23,10 +23,10 @@ export interface Layout extends Masking {
 export async function maskedSequence(
   name: string,
   halves: readonly Half[],
-  layout: Layout,
+  sequencing: Sequencing,
   random: () => number,
 ): Promise<{ sequence: Sequence; problems: Problem[] }> {
-  const { tokenizer, cls, sep, maxLength, implied } = layout;
+  const { tokenizer, cls, sep, maxLength, implied } = sequencing;
   const marker = ({ text }: RoleToken): Piece => ({ kind: "template", name: "template", text, source: implied });
   const parted = joinParts([marker(cls), ...halves.flatMap(({ kept }) => [...kept, marker(sep)])]);
   const uncut = await tokensKeepingMarkers(tokenizer, parted);
@@ -56,7 +56,7 @@ export async function maskedSequence(
         before,
         position: before,
         tokens: [],
-        reason: `past maximum_length ${layout.cap}`,
+        reason: `past maximum_length ${sequencing.cap}`,
       };
     });
   });
@@ -73,7 +73,7 @@ export async function maskedSequence(
     tracks: {},
     dropped: [...cut.dropped, ...capped],
   };
-  const { tokens, labels } = maskTokens(cut.kept, layout, random);
+  const { tokens, labels } = maskTokens(cut.kept, sequencing, random);
   const sequence: Sequence = {
     ...original,
     ownText: parted.text.slice(cls.text.length, parted.text.length - sep.text.length),
@@ -93,15 +93,19 @@ export async function maskedSequence(
   return {
     sequence,
     problems: [
-      ...markerWarnings(original, halves.length, layout),
-      ...pastModelWarning(tokenizer, tokens.length, layout.lengthSpan),
+      ...markerWarnings(original, halves.length, sequencing),
+      ...pastModelWarning(tokenizer, tokens.length, sequencing.lengthSpan),
       ...lossWarnings(tokenizer, written),
       ...controlTokenWarnings(tokenizer, original),
     ],
   };
 }
 
-function markerWarnings(sequence: Sequence, halves: number, { tokenizer, cls, sep, lengthSpan }: Layout): Problem[] {
+function markerWarnings(
+  sequence: Sequence,
+  halves: number,
+  { tokenizer, cls, sep, lengthSpan }: Sequencing,
+): Problem[] {
   if (sequence.needed <= sequence.budget) return [];
   if (tokenizer.truncationSide === "left")
     return [problem("cue-cut", lengthSpan, `${needs(sequence)}, so the ${quote(cls.text)} that starts it is cut off.`)];
