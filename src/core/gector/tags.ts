@@ -44,7 +44,7 @@ function withoutLast(word: string): string {
 }
 
 /** In the order in which the converter tries them. */
-export const CASE_TAGS: ReadonlyMap<string, (word: string) => string> = new Map([
+const CASE_TAGS: ReadonlyMap<string, (word: string) => string> = new Map([
   ["$TRANSFORM_CASE_LOWER", (word: string) => word.toLowerCase()],
   ["$TRANSFORM_CASE_CAPITAL", capitalize],
   ["$TRANSFORM_CASE_UPPER", (word) => word.toUpperCase()],

@@ -31,7 +31,7 @@ export function cutsOf(sequence: Sequence): Cut[] {
   return cuts;
 }
 
-export function paddingOf({ tokens }: Sequence): { tokens: number; side: Side } {
+function paddingOf({ tokens }: Sequence): { tokens: number; side: Side } {
   const padded = tokens.filter(({ origin }) => origin.kind === "padding").length;
   return { tokens: padded, side: tokens[0]?.origin.kind === "padding" ? "left" : "right" };
 }

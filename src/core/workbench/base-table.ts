@@ -15,7 +15,7 @@ import { firstIndex, type Span } from "../text/span";
 import { keyOf, NO_VALUE, type CellKey } from "./cell-key";
 import { chunksOf, type Source } from "./source";
 
-export const MAX_COLUMNS = 1000;
+const MAX_COLUMNS = 1000;
 /** A column with more different values than this is not one of labels. */
 export const MAX_LABEL_CELLS = 20_000;
 /** Stand in a block's `labels` for a row that cannot be read, and for a value past the limit. */

@@ -12,7 +12,7 @@ import type { LabelSet } from "./label-set";
 import type { Sheet } from "./sheet";
 
 /** Each row of an edit is remembered by itself. Renaming and merging have no such limit. */
-export const MAX_ROWS_IN_EDIT = 250_000;
+const MAX_ROWS_IN_EDIT = 250_000;
 
 export interface Labelling {
   readonly row: number;

@@ -19,6 +19,7 @@ export function canHold({ encode, decode }: Pick<Source, "encode" | "decode">, t
 /** Small enough that splitting one does not hold up a keystroke, or a page that needs one of its rows. */
 const CHUNK_UNITS = 64 * 1024;
 
-export async function* chunksOf(source: Source, start = 0, end = source.length): AsyncGenerator<string> {
-  for (let at = start; at < end; at += CHUNK_UNITS) yield await source.read(at, Math.min(end, at + CHUNK_UNITS));
+export async function* chunksOf(source: Source, start = 0): AsyncGenerator<string> {
+  for (let at = start; at < source.length; at += CHUNK_UNITS)
+    yield await source.read(at, Math.min(source.length, at + CHUNK_UNITS));
 }

@@ -9,7 +9,7 @@ import { shownText } from "./operations";
 import type { Sheet, SheetRow } from "./sheet";
 
 /** Each row's key is held in memory. */
-export const MAX_SORTED_ROWS = 500_000;
+const MAX_SORTED_ROWS = 500_000;
 const SORTED_CHARACTERS = 48;
 /** A model whose best label is below this is unsure. */
 export const SURE = 0.6;

@@ -135,7 +135,7 @@ function equivalentTag({ word, tags: [tag = ""] }: Item, { verbs, vocabulary }: 
   return [transformBetween(word, result, verbs), REPLACE + result].find((other) => other && vocabulary?.ids.has(other));
 }
 
-export function formatSpacing(text: string, items: readonly Item[]): string {
+function formatSpacing(text: string, items: readonly Item[]): string {
   return untidyGaps(text, items).reduceRight(
     (line, { span, mended }) => line.slice(0, span.start) + mended + line.slice(span.end),
     text,
