@@ -14,6 +14,7 @@ import type { Kind } from "../kind";
 import { lossWarnings } from "../losses";
 import { trailingSpaceWarning } from "../trailing-space";
 import { paddingFor } from "./padding";
+import { queryPresets } from "./presets";
 import { emptiedFieldWarnings, promptSequence, unusedFieldWarning } from "./prompt";
 import { responseSequence } from "./response";
 import { readSample } from "./sample";
@@ -56,7 +57,10 @@ export const queryKind: Kind<typeof schema> = {
     "response.allow_truncate": "`false` makes a response that is too long an error.",
   },
   complete: completeField,
+  columnKeys: ["truncate_field"],
+  formatKeys: ["ref_format_str"],
   inherits: ["tokenizer"],
+  presets: queryPresets,
   async compile(settings, context) {
     const { source } = context;
     const format: FormatString = source.body.text
