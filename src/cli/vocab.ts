@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { Counter, countFirstTags } from "../core/gector/stats";
+import { Counter } from "../core/counter";
+import { countFirstTags } from "../core/gector/stats";
 import {
   DEFAULT_VOCABULARY_SIZE,
   MAX_VOCABULARY_SIZE,

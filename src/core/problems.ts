@@ -11,6 +11,7 @@ export const SEVERITIES = {
   "extra-delimiter": "error",
   "empty-tag": "error",
   "empty-word": "error",
+  "line-too-long": "error",
   "missing-start": "error",
   "tag-on-start": "error",
   "space-in-word": "error",

@@ -3,7 +3,7 @@
 import { basename, extname } from "node:path";
 import * as vscode from "vscode";
 import { count } from "../core/text/phrases";
-import { kindOfPath } from "../platform/paths";
+import { isTemplateFile, kindOfPath } from "../platform/paths";
 import { readText } from "../platform/read";
 import { LANGUAGES } from "../protocol/server";
 import { datasetFor } from "./audit/files";
@@ -64,7 +64,7 @@ export function handOverCommands(commandLine: CommandLine): vscode.Disposable[] 
       (isOurs ? active.uri : await pickFile("The template or tag file to export", "**/*.{lwprompt,gector}"));
     if (!uri) return;
     const file = savedPath(uri);
-    if (/\.lwprompt$/i.test(file)) requireSavedData(await readText(file));
+    if (isTemplateFile(file)) requireSavedData(await readText(file));
     const output = await pickDestination({
       title: "Export as .parquet or .jsonl",
       defaultUri: vscode.Uri.file(`${stemOf(file)}.tokens.parquet`),

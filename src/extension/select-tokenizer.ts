@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { ENCODERS, GENERATORS, TOKENIZERS } from "../core/models";
 import { DEFAULT_MAX_LENGTH } from "../core/settings";
-import { tokenizerEdit } from "../core/templates/edit";
+import { tokenizerEdit } from "../core/templates/tokenizer-edit";
 import { MAX_BUDGET } from "../core/tokens/sequence";
 import { LANGUAGES, type TokenizerStatus } from "../protocol/server";
 import { isIntentTemplate } from "./classify/commands";

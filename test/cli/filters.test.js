@@ -82,3 +82,14 @@ test("a classification that was killed goes on where it stopped, unless its tabl
   const whole = await afterKill(() => writeFileSync(join(cwd, "a.csv"), `${table}\n`));
   expect([whole.asked >= 80, whole.stdout]).toEqual([true, resumed.stdout]);
 });
+
+test("answers are kept until the copy is written", async () => {
+  const cwd = folderWith({ "a.csv": readFileSync(example("requests.csv")), out: "" });
+  const env = { LABELWRIGHT_CACHE: join(cwd, "cache") };
+  const run = (output) => labelwright(["classify", "a.csv", ...SMALL, "-o", output], { cwd, env });
+  expect(await run("out/a.csv")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("a file stands in the way"),
+  });
+  expect(await run("b.csv")).toMatchObject({ code: 0, stderr: expect.stringContaining("was stopped before") });
+});

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
@@ -172,4 +172,14 @@ test("proxy variables are read as Python reads them", () => {
     ...{ httpProxy: "http://proxy.test:3128", httpsProxy: "http://proxy.test:3128" },
     noProxy: "corp.test,.corp.test,.other.test",
   });
+});
+
+test("a folder's version changes with any file of the model", async () => {
+  const folder = folderWith({ "config.json": "{}", "1_Pooling/config.json": "{}" });
+  const files = await openModelFiles(folder, ".", {});
+  const before = await files.version();
+  writeFileSync(join(folder, "notes.md"), "");
+  expect(await files.version()).toBe(before);
+  writeFileSync(join(folder, "1_Pooling", "config.json"), '{"a": 1}');
+  expect(await files.version()).not.toBe(before);
 });

@@ -19,7 +19,8 @@ export function alignLine(line: EncodedLine, encoder: WordEncoder): ModelInput {
 
 /** Of a line that training stops at, only the reason for that. */
 export function alignmentProblems(line: EncodedLine, encoder: WordEncoder): Problem[] {
-  if (isUnreadable(line)) return line.problems.filter(({ code }) => code === "missing-delimiter").slice(0, 1);
+  if (isUnreadable(line))
+    return line.problems.filter(({ code }) => code === "missing-delimiter" || code === "line-too-long").slice(0, 1);
   return line.problems.concat(lostTags(line, encoder));
 }
 

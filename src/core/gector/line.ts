@@ -1,9 +1,12 @@
 import { problem, type Problem } from "../problems";
-import { quote } from "../text/phrases";
+import { number, quote } from "../text/phrases";
 import type { Span } from "../text/span";
 import { KEEP, KEPT } from "./tags";
 
 export const START = "$START";
+
+/** Over 40,000 words. Tokenizing takes 75 bytes of memory for each character of a word. */
+const MAX_LINE_LENGTH = 1_000_000;
 
 export interface Delimiters {
   /** Between a word and its tags. */
@@ -56,8 +59,16 @@ export function isBlankLine(text: string): boolean {
   return text.search(WORDS) < 0;
 }
 
+/** As one item without tags, so that it is neither blank nor readable. */
+function tooLong({ length }: string): ParsedLine {
+  const span = { start: 0, end: length };
+  const message = `The line is longer than the limit of ${number(MAX_LINE_LENGTH)} characters. Were its line breaks lost?`;
+  return { items: [{ word: "", tags: [], span }], problems: [problem("line-too-long", span, message)] };
+}
+
 /** Reads a line as the training code does. A broken item is reported and kept. */
 export function parseLine(text: string, delimiters: Delimiters): ParsedLine {
+  if (text.length > MAX_LINE_LENGTH) return tooLong(text);
   const items: Item[] = [];
   const problems: Problem[] = [];
   // Each delimiter is searched for once, however many items lie before it.

@@ -46,7 +46,7 @@ export function newPair(source: string, target: string, dialect: Dialect): Tagge
 /** A line's words with the tags for another correction. A tag of unknown effect stays where its word is left alone. */
 export function withCorrection(line: string, correction: string, dialect: Dialect): TaggedWord[] {
   const { items, problems } = parseLine(line, dialect.delimiters);
-  const loss = problems.find(({ code }) => code === "extra-delimiter" || code === "empty-word");
+  const loss = problems.find(({ code }) => ["extra-delimiter", "empty-word", "line-too-long"].includes(code));
   if (loss) throw new PairError(`Mend the line first. ${loss.message}`);
   const source = sourceOf(items);
   const known = new Set([...source, ...targetOf(items, dialect.verbs)]);

@@ -1,4 +1,4 @@
-import { detached } from "../text/lines";
+import { Counter } from "../counter";
 import { DETECTION_NAMES, PAD } from "./arrays";
 import { isAllKeep } from "./check/line";
 import { isUnreadable, type EncodedLine, type WordEncoder } from "./subwords";
@@ -39,20 +39,6 @@ export interface Statistics {
     readonly unknown_tags: number;
     readonly unknown: Frequencies;
   };
-}
-
-export class Counter<Key> extends Map<Key, number> {
-  add(key: Key, times = 1): void {
-    const before = this.get(key);
-    if (before === -times) this.delete(key);
-    else
-      this.set(before === undefined && typeof key === "string" ? (detached(key) as Key) : key, (before ?? 0) + times);
-  }
-
-  /** Most frequent first; of equals, the one that was met first. */
-  ranked(): [Key, number][] {
-    return [...this].sort((a, b) => b[1] - a[1]);
-  }
 }
 
 function sum(entries: Iterable<readonly [unknown, number]>): number {

@@ -1,7 +1,7 @@
 import { MAX_RECORD_LENGTH, type Line } from "../text/lines";
 import { number } from "../text/phrases";
 
-export const MAX_CELLS = 100_000;
+const MAX_CELLS = 100_000;
 
 export type DelimitedRecord = { line: number; start: number; end: number } & ({ cells: string[] } | { error: string });
 

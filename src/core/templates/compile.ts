@@ -12,7 +12,7 @@ import { tokenizerKey } from "./edit";
 import { TemplateSource } from "./front-matter";
 import { readSettings, type CommonSettings } from "./keys";
 import type { Kind, KindContext, Recipe } from "./kind";
-import { KINDS } from "./kinds";
+import { kindNamed, KINDS } from "./kinds";
 
 /** The world outside a template. Names and paths are as written in it; a `Failure` says why one cannot be had. */
 export interface TemplateHost {
@@ -86,7 +86,7 @@ export async function compileTemplate(
 
 function kindOf(source: TemplateSource): Kind {
   const name = source.values.kind;
-  const kind = typeof name === "string" ? KINDS.get(name.toLowerCase()) : undefined;
+  const kind = kindNamed(name);
   if (kind) return kind;
   const complaint =
     typeof name === "string"

@@ -26,9 +26,3 @@ export function columnFix(source: TemplateSource, key: string, columns: Iterable
 export function settingFix(source: TemplateSource, path: readonly string[], value: string | number | boolean): Fix {
   return { title: `Set ${quote(`${path.join(".")}: ${value}`)}`, edits: [settingEdit(source, path, value)] };
 }
-
-export function tokenizerEdit(source: TemplateSource, name: string): Edit {
-  // An intent template's tokenizer is its model's.
-  const key = tokenizerKey(source.values.kind === "intent" ? { model: "", ...source.values } : source.values);
-  return settingEdit(source, [key], name);
-}

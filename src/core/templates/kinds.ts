@@ -12,3 +12,8 @@ export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
   ["mlm", mlmKind],
   ["chat", chatKind],
 ]);
+
+/** In any letter case. */
+export function kindNamed(name: unknown): Kind | undefined {
+  return typeof name === "string" ? KINDS.get(name.toLowerCase()) : undefined;
+}

@@ -1,6 +1,5 @@
 // What a new template starts from: the settings of published training runs, or the columns of a table.
 
-import { CHAT_MODEL } from "../models";
 import { columnsOf, guessLabelColumn, guessTextColumn } from "../tables/columns";
 import { findColumn, type Cells } from "../tables/row";
 import { MESSAGES_COLUMNS } from "./chat/kind";
@@ -26,26 +25,7 @@ export interface Presets {
   forTable(columns: GuessedColumns): (Preset & { readonly needs: Content }) | undefined;
 }
 
-const chatPresets: Presets = {
-  published: [
-    {
-      title: "Chat",
-      detail: "The tokenizer's own chat template: messages",
-      settings: { kind: "chat", tokenizer: CHAT_MODEL, messages_column: "messages", max_length: 2048 },
-    },
-  ],
-  forTable({ messages }) {
-    if (messages === undefined) return undefined;
-    return {
-      needs: "messages",
-      title: "Chat",
-      detail: `The conversations in ${messages}`,
-      settings: { kind: "chat", tokenizer: CHAT_MODEL, messages_column: messages, max_length: 2048 },
-    };
-  },
-};
-
-const BY_KIND = [...[...KINDS.values()].flatMap(({ presets }) => presets ?? []), chatPresets];
+const BY_KIND = [...KINDS.values()].flatMap(({ presets }) => presets ?? []);
 
 export const PRESETS: readonly Preset[] = BY_KIND.flatMap(({ published }) => published);
 

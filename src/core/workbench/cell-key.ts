@@ -14,3 +14,8 @@ export function valueOf(key: CellKey): Value {
 
 /** That of a cell which is null or is not there. */
 export const NO_VALUE: CellKey = "null";
+
+/** Text stands as it is. Any other JSON value is shown, and typed, as JSON. */
+export function shownText(value: Value | undefined): string {
+  return typeof value === "string" ? value : value == null ? "" : keyOf(value);
+}

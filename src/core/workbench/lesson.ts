@@ -5,7 +5,7 @@ import { MOST_CHARACTERS, MOST_EXAMPLES, MOST_UNLABELLED, wantsUnlabelled, type 
 import { inTurns } from "../learner/sampling";
 import { seededRandom } from "../random";
 import { detached } from "../text/lines";
-import { shownText } from "./operations";
+import { shownText } from "./cell-key";
 import type { Sheet } from "./sheet";
 
 /** Besides those that the user labels. Drawing from all of a larger file would mean reading all of it. */
@@ -25,14 +25,14 @@ export interface Taken {
   keep(): void;
 }
 
-export async function textOf(sheet: Sheet, row: number): Promise<string> {
+export async function rowText(sheet: Sheet, row: number): Promise<string> {
   const { content } = await sheet.row(row);
   return "cells" in content
     ? detached(shownText(content.cells.get(sheet.settings.textColumn)).slice(0, MOST_CHARACTERS))
     : "";
 }
 
-export class Lesson {
+export class LessonRows {
   /** Whether `take(true)` would give no more. */
   isComplete = false;
   private readonly shuffled: number[];
@@ -88,7 +88,7 @@ export class Lesson {
     const others = this.shuffled.slice(0, unlabelled).filter((row) => sheet.has(row));
     const missing = [...new Set([...rows, ...others])].filter((row) => !this.texts.has(row));
     // In the file's order, which reads each block once.
-    for (const row of missing.sort((a, b) => a - b)) this.texts.set(row, await textOf(sheet, row));
+    for (const row of missing.sort((a, b) => a - b)) this.texts.set(row, await rowText(sheet, row));
     return {
       examples: [...rows].map((row) => ({ text: this.texts.get(row) ?? "", labels: labelsAt(row) })),
       rows,

@@ -6,7 +6,7 @@ import { JsonError, parseJson } from "../python/json";
 import { typeName, type Value } from "../python/value";
 import { count, number, quote } from "../text/phrases";
 import { MAX_LABEL_CELLS } from "./base-table";
-import { keyOf, valueOf, type CellKey } from "./cell-key";
+import { keyOf, shownText, valueOf, type CellKey } from "./cell-key";
 import type { Change, DeclaredLabel, Edit } from "./edits";
 import type { LabelSet } from "./label-set";
 import type { Sheet } from "./sheet";
@@ -91,11 +91,6 @@ function withNames(set: LabelSet, names: readonly string[]): DeclaredLabel[] {
 function checkNewName({ isNumbered }: LabelSet, name: string): void {
   if (isNumbered && isNumeral(name))
     throw new Failure("This column holds each label's place in a list, so a new name cannot be a number.");
-}
-
-/** Text stands as it is. Any other JSON value is shown, and typed, as JSON. */
-export function shownText(value: Value | undefined): string {
-  return typeof value === "string" ? value : value == null ? "" : keyOf(value);
 }
 
 /** Undefined where the cell already reads so. */

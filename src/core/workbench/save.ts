@@ -8,7 +8,7 @@ import { delimitedCell, withCells } from "../tables/write-delimited";
 import { newRecord, withMembers, type JsonWriting } from "../tables/write-json";
 import type { BaseRow, Block } from "./base-table";
 import { keyOf } from "./cell-key";
-import { shownText } from "./operations";
+import { shownText } from "./cell-key";
 import type { Sheet } from "./sheet";
 import { canHold, chunksOf, type Source } from "./source";
 

@@ -4,7 +4,7 @@ import { MOST_HELD } from "../dataset";
 import { Failure } from "../problems";
 import { detached } from "../text/lines";
 import { count, number } from "../text/phrases";
-import { shownText } from "./operations";
+import { shownText } from "./cell-key";
 import type { Sheet, SheetRow } from "./sheet";
 
 /** One entry in each for every row that can be read. */

@@ -2,10 +2,10 @@
 
 import type { RankedLabel } from "../classify/prediction";
 import { Failure } from "../problems";
-import { count, number } from "../text/phrases";
 import { detached } from "../text/lines";
+import { count, number } from "../text/phrases";
 import type { Block } from "./base-table";
-import { shownText } from "./operations";
+import { shownText } from "./cell-key";
 import type { Sheet, SheetRow } from "./sheet";
 
 /** Each row's key is held in memory. */

@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { outlineOf } from "../../core/templates/outline";
+import { isTemplateFile } from "../../platform/paths";
 import { settingsFor } from "../../platform/settings";
 import type { ClassifyJob } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
@@ -85,11 +87,14 @@ async function datasetOf(target: Target, verb: string): Promise<Subject | undefi
   const isIt = (other: vscode.Uri): boolean => other.toString() === uri.toString();
   const open = vscode.workspace.textDocuments.find((document) => isIt(document.uri));
   const file = pathOf(uri) ?? join(homedir(), "Untitled");
-  if (open?.languageId === LANGUAGES.template || /\.lwprompt$/i.test(uri.path))
+  if (open?.languageId === LANGUAGES.template || isTemplateFile(uri.path))
     return { file, template: (await vscode.workspace.openTextDocument(uri)).getText(), overrides: {} };
   return { file, overrides: { data: savedPath(uri) } };
 }
 
 export function isIntentTemplate(document: vscode.TextDocument): boolean {
-  return document.languageId === LANGUAGES.template && /^kind:\s*["']?intent\b/im.test(document.getText());
+  return (
+    document.languageId === LANGUAGES.template &&
+    outlineOf(document.getText().split(/\r?\n/)).kind?.subject !== undefined
+  );
 }

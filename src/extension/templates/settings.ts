@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { Failure, type Edit } from "../../core/problems";
 import { settingEdit } from "../../core/templates/edit";
 import { TemplateSource } from "../../core/templates/front-matter";
+import { kindNamed } from "../../core/templates/kinds";
 import { MAX_SEED } from "../../core/templates/mlm/kind";
 
 /** Goes through the editor, so that it can be undone. */
@@ -22,8 +23,8 @@ export function changeSetting(document: vscode.TextDocument, path: readonly stri
 /** The seed is changed in the file, so that the command line gives the draw that is shown. */
 export function drawAgain(document: vscode.TextDocument): Promise<void> {
   return editTemplate(document, (source) => {
-    if (String(source.values.kind).toLowerCase() !== "mlm")
-      throw new Failure("Only a template of kind mlm draws at random.");
+    if (!kindNamed(source.values.kind)?.schema.shape.seed)
+      throw new Failure("This kind of template draws nothing at random.");
     const seed = Number(String(source.values.seed).replaceAll("_", "")) || 0;
     return settingEdit(source, ["seed"], seed < MAX_SEED ? seed + 1 : 0);
   });

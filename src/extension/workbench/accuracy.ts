@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 import { describeProgress, LEAST_EXAMPLES, withEstimate, type Estimate } from "../../core/explore/progress";
-import type { Lesson } from "../../core/workbench/lesson";
+import type { LessonRows } from "../../core/workbench/lesson";
 import type { Sheet } from "../../core/workbench/sheet";
 import type { Suggesting } from "../../protocol/workbench";
 import type { Suggestion } from "./suggester";
@@ -24,7 +24,7 @@ export class Accuracy {
   }
 
   /** The rows that need suggestions for this version of the table. None once it is measured, or if it cannot be. */
-  rowsFor(version: number, examples: number, lesson: Lesson): readonly number[] {
+  rowsFor(version: number, examples: number, lesson: LessonRows): readonly number[] {
     if (examples < LEAST_EXAMPLES) this.history = [];
     if (examples < LEAST_EXAMPLES || version === this.measured) return [];
     if (this.sample?.version !== version) {

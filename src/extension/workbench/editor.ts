@@ -3,8 +3,8 @@ import * as vscode from "vscode";
 import { MAX_LABELS } from "../../core/classify/labels";
 import { Failure } from "../../core/problems";
 import type { Edit } from "../../core/workbench/edits";
+import { rowText } from "../../core/workbench/lesson";
 import { addRow, checkRowCount, deleteRows, editCell } from "../../core/workbench/operations";
-import { textOf } from "../../core/workbench/lesson";
 import { EVERY_ROW, rankingOf } from "../../core/workbench/view";
 import {
   ROWS_ON_PAGE,
@@ -113,7 +113,7 @@ export class TableEditor {
       case "like":
         return document
           .whole()
-          .then(async ({ sheet }) => this.navigator.explore({ like: await textOf(sheet, request.row) }));
+          .then(async ({ sheet }) => this.navigator.explore({ like: await rowText(sheet, request.row) }));
       case "more-useful":
         return this.navigator.offerMore();
       case "review":

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import { DEFAULT_ENCODERS } from "../../core/settings";
-import { shownText } from "../../core/workbench/operations";
+import { shownText } from "../../core/workbench/cell-key";
 import { openTable } from "../../platform/tables/open";
 import type { Setup } from "../../protocol/inference";
 import type { TokensPanel } from "../tokens-panel";

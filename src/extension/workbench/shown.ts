@@ -3,7 +3,7 @@
 import { describeVariants, MAX_LABELS, variantsOf } from "../../core/classify/labels";
 import { isUsualName } from "../../core/tables/columns";
 import { count, head, number, quote, quoteAll } from "../../core/text/phrases";
-import { shownText } from "../../core/workbench/operations";
+import { shownText } from "../../core/workbench/cell-key";
 import type { Sheet, SheetRow } from "../../core/workbench/sheet";
 import type { Setting, ShownRow, WorkbenchNotice } from "../../protocol/workbench";
 import type { TableDocument } from "./document";

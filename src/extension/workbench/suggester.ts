@@ -3,7 +3,7 @@ import type { ClassifiedRow, RankedLabel } from "../../core/classify/prediction"
 import { messageOf } from "../../core/problems";
 import { count, number, percent, quote } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
-import { Lesson, textOf } from "../../core/workbench/lesson";
+import { LessonRows, rowText } from "../../core/workbench/lesson";
 import type { Sheet } from "../../core/workbench/sheet";
 import type { ClassifyJob, EngineChoice, JobEvent, Setup } from "../../protocol/inference";
 import type { Suggesting } from "../../protocol/workbench";
@@ -43,7 +43,7 @@ export class Suggester {
   private version = 0;
   /** What the suggestions in `known` were made with. */
   private basis?: { opened: Opened; key: string };
-  private lesson?: { readonly sheet: Sheet; readonly own: Lesson };
+  private lesson?: { readonly sheet: Sheet; readonly own: LessonRows };
   /** Chosen for as long as this page is open, in place of the editor's setting. */
   private engine?: EngineChoice;
   /** What the last job ran with. */
@@ -232,11 +232,11 @@ export class Suggester {
     if (labels.length < 2) return void (this.failure = "Add two labels or more, for the model to choose from.");
     const own = { rows: new Set(rows), controller: new AbortController(), hasStarted: false, canWait };
     this.job = own;
-    if (this.lesson?.sheet !== sheet) this.lesson = { sheet, own: new Lesson(sheet) };
+    if (this.lesson?.sheet !== sheet) this.lesson = { sheet, own: new LessonRows(sheet) };
     let { version } = this;
     const taken = await this.lesson.own.take(grows);
     const queries: string[] = [];
-    for (const row of rows) queries.push(await textOf(sheet, row));
+    for (const row of rows) queries.push(await rowText(sheet, row));
     const usual = usualChoices();
     const job: ClassifyJob = {
       ...usual,

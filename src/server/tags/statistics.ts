@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { Counter, countFirstTags, Tally, type Statistics } from "../../core/gector/stats";
+import { Counter } from "../../core/counter";
+import { countFirstTags, Tally, type Statistics } from "../../core/gector/stats";
 import { encodeLines, type EncodedLine, type WordEncoder } from "../../core/gector/subwords";
 import type { TagFile } from "./tag-file";
 

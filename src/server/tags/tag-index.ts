@@ -1,5 +1,5 @@
+import { Counter } from "../../core/counter";
 import { checkLine, isAllKeep, type TagProject } from "../../core/gector/check/line";
-import { Counter } from "../../core/gector/stats";
 import { encodeLines } from "../../core/gector/subwords";
 import { KEEP } from "../../core/gector/tags";
 import { LineIndex, type LineFacts } from "../line-index";

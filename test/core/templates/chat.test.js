@@ -60,6 +60,11 @@ test.each([
     "{% set n = namespace(s='ab') %}{% for i in range(99) %}{% set n.s = n.s + n.s %}{% endfor %}",
     "past the limit of size",
   ],
+  [
+    "{% set n = namespace(a=['x']) %}{% for i in range(40) %}{% set n.a = [n.a, n.a] %}{% endfor %}{{ n.a }}",
+    "past the limit of size",
+  ],
+  ["{{ 'ab ' * 10000000 }}", "past the limit of size"],
   ["{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "call stack"],
 ])("a template cannot run away: %s", async (body, cause) => {
   const { problems } = await renderFirst(chat("", body), [{ messages: conversation("a") }]);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { tokenizerEdit } from "../../../src/core/templates/edit";
+import { tokenizerEdit } from "../../../src/core/templates/tokenizer-edit";
 import { TemplateSource } from "../../../src/core/templates/front-matter";
 import { previewOf } from "../../../src/core/tokens/preview";
 import { applyEdits, renderFirst } from "../../support/templates";

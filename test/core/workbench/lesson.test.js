@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Lesson } from "../../../src/core/workbench/lesson";
+import { LessonRows } from "../../../src/core/workbench/lesson";
 import { deleteRows, labelRows } from "../../../src/core/workbench/operations";
 import { openSheet } from "../../support/workbench";
 
@@ -8,7 +8,7 @@ async function lessonOf(labelled, unlabelled) {
     row < labelled ? `row ${row},${row < 3 ? "rare" : "common"}\n` : `row ${row},\n`,
   );
   const { sheet } = await openSheet("a.csv", `text,label\n${lines.join("")}`, { labels: ["common", "rare"] });
-  const lesson = new Lesson(sheet);
+  const lesson = new LessonRows(sheet);
   async function learn(grows) {
     const taken = await lesson.take(grows);
     taken.keep();

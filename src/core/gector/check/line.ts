@@ -28,6 +28,7 @@ export function checkLine(line: EncodedLine, { dialect, rules, encoder, hasChose
     const message = "gotutiyan's reader keeps a blank line as an empty sentence, and trains on it.";
     return applyRules([problem("blank-line", { start: 0, end: text.length }, message)], rules);
   }
+  if (line.problems[0]?.code === "line-too-long") return applyRules(line.problems, rules);
   const spacing = spacingProblems(text, items);
   const inner = spacing.filter(({ code }) => code === "space-in-word").map(({ span }) => span);
   const isHalf = ({ span }: Problem): boolean =>

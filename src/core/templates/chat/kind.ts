@@ -14,6 +14,7 @@ import type { Kind, KindContext } from "../kind";
 import { ChatTemplate } from "./conversation";
 import { JinjaError, JinjaTooSlow } from "./jinja";
 import { listIn, messagesIn } from "./messages";
+import { chatPresets } from "./presets";
 import { chatSequence, type Chat } from "./sequence";
 import { findSyntaxError } from "./syntax";
 
@@ -42,6 +43,7 @@ const schema = z.object({
 export const chatKind: Kind<typeof schema> = {
   summary: "A conversation through the tokenizer's chat template, or your own in Jinja.",
   schema,
+  presets: chatPresets,
   help: {
     ...COMMON_HELP,
     messages_column: "The column with each row's list of messages: `messages` unless set.",

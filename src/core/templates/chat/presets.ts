@@ -1,0 +1,21 @@
+import { CHAT_MODEL } from "../../models";
+import type { Presets } from "../presets";
+
+export const chatPresets: Presets = {
+  published: [
+    {
+      title: "Chat",
+      detail: "The tokenizer's own chat template: messages",
+      settings: { kind: "chat", tokenizer: CHAT_MODEL, messages_column: "messages", max_length: 2048 },
+    },
+  ],
+  forTable({ messages }) {
+    if (messages === undefined) return undefined;
+    return {
+      needs: "messages",
+      title: "Chat",
+      detail: `The conversations in ${messages}`,
+      settings: { kind: "chat", tokenizer: CHAT_MODEL, messages_column: messages, max_length: 2048 },
+    };
+  },
+};
