@@ -9,7 +9,12 @@ export async function startServer() {
   const server = fork(join(root, "dist", "server.js"), ["--node-ipc"]);
   const connection = createMessageConnection(new IPCMessageReader(server), new IPCMessageWriter(server));
   connection.listen();
-  await connection.sendRequest("initialize", { processId: process.pid, rootUri: null, capabilities: {} });
+  await connection.sendRequest("initialize", {
+    processId: process.pid,
+    rootUri: null,
+    capabilities: {},
+    initializationOptions: { isExtension: true },
+  });
   const stop = () => {
     connection.dispose();
     server.kill();

@@ -1,5 +1,5 @@
 // The time and peak memory of each streaming command, on an input and on ten times as much. Needs GNU time.
-// Its arguments, if any, name the cases to run.
+// Its arguments, if any, name the cases to run. SCALE multiplies both sizes.
 
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -35,7 +35,8 @@ const table = (rows) =>
   });
 const example = (name) => join(root, "examples", name);
 const prompts = (rows) => [written("a.lwprompt", 1, () => QUERY), "--data", table(rows)];
-const QUERY = "---\nkind: query\ntokenizer: openai-community/gpt2\nlength: 128\n---\nQuery: {text}\nIntent:";
+const QUERY =
+  "---\nkind: query\ntokenizer: openai-community/gpt2\nlength: 128\ntruncate_field: text\npad_side: left\n---\nQuery: {text}\nIntent:";
 const SMALL = ["--encoder", "sentence-transformers/all-MiniLM-L6-v2"];
 
 /** The smaller number of records, and the arguments for a number. */
@@ -57,7 +58,8 @@ const CASES = {
 };
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES)) {
-  const [records, argumentsFor] = CASES[name];
+  const [usual, argumentsFor] = CASES[name];
+  const records = usual * Number(process.env.SCALE ?? 1);
   const [small, large] = [records, 10 * records].map((count) => {
     const args = argumentsFor(count);
     const input = args.findLast((own) => own.startsWith(scratch("")) && !own.endsWith(".parquet"));

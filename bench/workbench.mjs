@@ -4,7 +4,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { findBrowser, findCodeServer } from "../scripts/lib/editors.mjs";
-import { runNode } from "../scripts/lib/project.mjs";
+import { packExtension } from "../scripts/lib/release.mjs";
 import { expect, withEditor } from "../test/editor/ui/editor.mjs";
 import { summary, timed } from "./client.mjs";
 import { shared, whole } from "./measure.mjs";
@@ -15,7 +15,7 @@ const BYTES = Number(process.env.BYTES ?? 1e9);
 const QUIET_MS = 5000;
 const LONG = { timeout: 600_000 };
 
-runNode("scripts/package.mjs");
+packExtension();
 Object.assign(process.env, { TEST_CODE_SERVER: findCodeServer(), TEST_BROWSER: await findBrowser() });
 
 function extensionHostMegabytes(figure) {

@@ -1,20 +1,33 @@
-// Bundles the entry points into dist/, and puts this platform's native addons beside them.
+// Bundles the entry points into dist/, and puts beside them what they load later: libraries and this platform's addons.
 
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, relative } from "node:path";
+import { join } from "node:path";
 import { build } from "esbuild";
-import { writeEnglishVerbs } from "./lib/english-verbs.mjs";
+import { VERB_SOURCES, writeEnglishVerbs } from "./lib/english-verbs.mjs";
+import { noticesFor } from "./lib/notices.mjs";
+import { COPIED, copyPackages, THIS_TARGET } from "./lib/packages.mjs";
+import { writeProblemPages } from "./lib/problem-pages.mjs";
 import { root } from "./lib/project.mjs";
 
 const dist = join(root, "dist");
-const TRANSFORMERS = "@huggingface/transformers";
 const require = createRequire(import.meta.url);
+
+/** Each is a bundle of its own, which no process reads until it needs it. */
+const LOADED_LATER = [
+  "@huggingface/transformers",
+  "vscode-languageclient/node",
+  "undici",
+  "hyparquet",
+  "hyparquet-compressors",
+  "hyparquet-writer",
+];
 
 /** @type {import("esbuild").BuildOptions} */
 const common = {
   absWorkingDir: root,
   bundle: true,
+  metafile: true,
   sourcemap: true,
   logLevel: "warning",
   minifySyntax: true,
@@ -28,40 +41,23 @@ const forNode = {
   target: "node20",
   // jsonc-parser's CommonJS build hides its imports from bundlers.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  external: ["vscode", "tokenizers", "onnxruntime-node", "onnxruntime-common", TRANSFORMERS],
+  external: ["vscode", ...COPIED, ...LOADED_LATER],
   // `import()` of an addon becomes `require`, which works in the extension host too.
   supported: { "dynamic-import": false },
 };
 
-/**
- * Copies the wanted files of a package into dist/node_modules, where the bundles find them wherever they are installed.
- * @param {string} name
- * @param {RegExp} wanted
- */
-function copyPackage(name, wanted) {
-  const folder = join(root, "node_modules", name);
-  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
-    const path = relative(folder, join(entry.parentPath, entry.name)).replaceAll("\\", "/");
-    if (!entry.isFile() || !(wanted.test(path) || /^(package\.json|LICENSE)$/.test(path))) continue;
-    const target = join(dist, "node_modules", name, path);
-    if (existsSync(target) && readFileSync(target).equals(readFileSync(join(folder, path)))) continue;
-    mkdirSync(dirname(target), { recursive: true });
-    copyFileSync(join(folder, path), target);
-  }
-}
-
-/** Apart, so that only a run with an ONNX model loads it, and without the image library that it insists on. */
-async function bundleTransformers() {
-  const folder = join(dist, "node_modules", TRANSFORMERS);
-  await build({
+/** @param {string} name */
+function bundleLibrary(name) {
+  return build({
     ...forNode,
     sourcemap: false,
     logLevel: "error",
-    entryPoints: [require.resolve(TRANSFORMERS)],
+    stdin: { contents: `module.exports = require("${name}");`, resolveDir: root },
+    external: ["vscode", ...COPIED],
+    // transformers.js insists on an image library.
     alias: { sharp: "./scripts/lib/no-images.cjs" },
-    outfile: join(folder, "index.js"),
+    outfile: join(dist, "node_modules", name, "index.js"),
   });
-  copyFileSync(join(root, "node_modules", TRANSFORMERS, "LICENSE"), join(folder, "LICENSE"));
 }
 
 async function writeSettingsSchema() {
@@ -76,8 +72,8 @@ async function writeSettingsSchema() {
 // dist/node_modules stays: Windows cannot replace an addon that an open editor has loaded.
 rmSync(join(dist, "webview"), { recursive: true, force: true });
 writeEnglishVerbs();
-await Promise.all([
-  bundleTransformers(),
+const bundles = await Promise.all([
+  ...LOADED_LATER.map(bundleLibrary),
   build({
     ...forNode,
     entryPoints: ["extension", "server", "inference", "cli"].map((out) => ({ in: `src/${out}/main.ts`, out })),
@@ -97,7 +93,9 @@ await Promise.all([
 await writeSettingsSchema();
 copyFileSync(join(root, "src", "inference", "onnx", "lane.cjs"), join(dist, "lane.cjs"));
 
-const { platform, arch } = process;
-copyPackage("tokenizers", new RegExp(`^index\\.js$|\\.${platform}-${arch}(-\\w+)?\\.node$`));
-copyPackage("onnxruntime-node", new RegExp(`^dist/.*\\.js$|^bin/[^/]+/${platform}/${arch}/`));
-copyPackage("onnxruntime-common", /^dist\/cjs\/.*\.(js|json)$/);
+copyPackages(dist, THIS_TARGET);
+writeProblemPages(join(dist, "problems"));
+
+const bundled = bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+const others = [...COPIED, ...VERB_SOURCES].map((name) => `node_modules/${name}`);
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), noticesFor([...bundled, ...others]));

@@ -1,9 +1,16 @@
-// Packs what is built into labelwright.vsix, for this platform.
+// `npm run package [target...]`: the extension and the command line, for these platforms or for all.
 
-import { main, runNode } from "./lib/project.mjs";
+import { statSync } from "node:fs";
+import { relative } from "node:path";
+import { TARGETS } from "./lib/packages.mjs";
+import { main, root, setUp } from "./lib/project.mjs";
+import { packCommandLine, packExtension } from "./lib/release.mjs";
 
 await main(() => {
-  const options = ["--no-dependencies", "--allow-missing-repository", "--no-rewrite-relative-links"];
-  const target = `${process.platform}-${process.arch}`;
-  runNode("node_modules/@vscode/vsce/vsce", "package", "--target", target, "--out", "labelwright.vsix", ...options);
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : TARGETS;
+  if (wanted.some((target) => !TARGETS.includes(target))) throw new Error(`The targets are ${TARGETS.join(", ")}.`);
+  setUp();
+  for (const target of wanted)
+    for (const path of [packExtension(target), packCommandLine(target)])
+      console.log(`${relative(root, path)}  ${(statSync(path).size / 1e6).toFixed(1)} MB`);
 });

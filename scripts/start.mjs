@@ -4,7 +4,8 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { profileFlags, startCodeServer } from "./lib/code-server.mjs";
 import { downloadVsCode, findCodeServer, NO_EDITOR } from "./lib/editors.mjs";
-import { findProgram, main, root, run, runNode, setUp } from "./lib/project.mjs";
+import { findProgram, main, root, run, setUp } from "./lib/project.mjs";
+import { packExtension, VSIX } from "./lib/release.mjs";
 
 const examples = join(root, "examples");
 const profile = join(root, "out", "editor");
@@ -25,8 +26,8 @@ await main(async () => {
 
   const program = findCodeServer();
   if (!program) throw new Error(NO_EDITOR);
-  runNode("scripts/package.mjs");
-  const server = await startCodeServer({ program, profile, vsix: join(root, "labelwright.vsix") });
+  packExtension();
+  const server = await startCodeServer({ program, profile, vsix: VSIX });
   console.log(
     `\nOpen ${server.url}/?folder=${encodeURIComponent(examples)}\nPassword: ${server.password}\nCtrl+C stops the editor.`,
   );

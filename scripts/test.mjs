@@ -1,11 +1,12 @@
-// `npm test [unit] [host] [ui] [real-data]`: sets up, then runs the named suites, or the first three.
+// `npm test [unit] [host] [ui] [install] [real-data]`: sets up, then runs the named suites, or the first three.
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { downloadVsCode, findBrowser, findCodeServer, NO_EDITOR } from "./lib/editors.mjs";
 import { findProgram, main, root, run, runNode, setUp } from "./lib/project.mjs";
+import { packExtension } from "./lib/release.mjs";
 
-const SUITES = ["unit", "host", "ui", "real-data"];
+const SUITES = ["unit", "host", "ui", "install", "real-data"];
 
 /**
  * Runs a script that may open a window, on a virtual screen where there is no real one.
@@ -19,14 +20,14 @@ function runWithScreen(...args) {
 }
 
 await main(async () => {
-  const wanted = process.argv.length > 2 ? process.argv.slice(2) : SUITES.slice(0, -1);
+  const wanted = process.argv.length > 2 ? process.argv.slice(2) : SUITES.slice(0, 3);
   if (wanted.some((name) => !SUITES.includes(name))) throw new Error(`The suites are ${SUITES.join(", ")}.`);
   setUp();
   // Not the user's own, and empty, so that every run computes its embeddings.
   process.env.LABELWRIGHT_CACHE = join(root, "out", "test-cache");
   rmSync(process.env.LABELWRIGHT_CACHE, { recursive: true, force: true });
 
-  if (wanted.some((name) => name !== "unit")) {
+  if (wanted.some((name) => name !== "unit" && name !== "install")) {
     const canShowWindows = process.platform !== "linux" || process.env.DISPLAY || findProgram("xvfb-run");
     const vscode = canShowWindows ? await downloadVsCode() : undefined;
     const codeServer = vscode ? undefined : findCodeServer();
@@ -40,10 +41,11 @@ await main(async () => {
   runNode("test/support/fetch-models.mjs");
   if (wanted.includes("unit")) runNode("node_modules/vitest/vitest.mjs", "run", "--project", "unit");
   if (wanted.includes("host")) runWithScreen("test/editor/host/run.mjs");
+  if (wanted.includes("install")) runNode("node_modules/vitest/vitest.mjs", "run", "--project", "install");
   if (wanted.includes("real-data")) runNode("node_modules/vitest/vitest.mjs", "run", "--project", "real-data");
   const projects = wanted.filter((name) => name === "ui" || name === "real-data");
   if (projects.length > 0) {
-    runNode("scripts/package.mjs");
+    packExtension();
     runWithScreen("node_modules/@playwright/test/cli.js", "test", ...projects.map((name) => `--project=${name}`));
   }
 });

@@ -6,6 +6,13 @@ import { join } from "node:path";
 import { getConjugation, mergeVerbsData } from "english-verbs-helper";
 import { root } from "./project.mjs";
 
+export const VERB_SOURCES = [
+  "wink-lexicon",
+  "english-verbs-irregular",
+  "english-verbs-gerunds",
+  "english-verbs-helper",
+];
+
 const require = createRequire(import.meta.url);
 
 /** GECToR's own table lacks the verbs that can be auxiliaries, so its vocabulary replaces them as words. */

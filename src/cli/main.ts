@@ -14,6 +14,7 @@ import { addEvaluate } from "./evaluate";
 import { addExplore } from "./explore";
 import { addExport } from "./export";
 import { addFill } from "./fill";
+import { addLsp } from "./lsp";
 import { showReading } from "./reading-bar";
 import { addRender } from "./render";
 import { addSplit } from "./split/command";
@@ -47,6 +48,7 @@ for (const addCommand of [
   addSplit,
   addExport,
   addDoctor,
+  addLsp,
 ])
   addCommand(program);
 

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { ProblemCode, Severity } from "../core/problems";
+import { linkedCode } from "./help";
 
 /** The editor lists no more for one file. */
 export const MOST_DIAGNOSTICS = 1000;
@@ -12,5 +13,5 @@ export function diagnosticOf(
 ): vscode.Diagnostic {
   const { Error, Warning, Information } = vscode.DiagnosticSeverity;
   const own = { error: Error, warning: Warning, info: Information }[severity];
-  return Object.assign(new vscode.Diagnostic(range, message, own), { source: "Labelwright", code });
+  return Object.assign(new vscode.Diagnostic(range, message, own), { source: "Labelwright", code: linkedCode(code) });
 }

@@ -5,11 +5,12 @@ import * as vscode from "vscode";
 import { count } from "../core/text/phrases";
 import { isTemplateFile, kindOfPath } from "../platform/paths";
 import { readText } from "../platform/read";
-import { LANGUAGES } from "../protocol/server";
 import { datasetFor } from "./audit/files";
 import type { CommandLine, Ran } from "./command-line";
-import { command, forNotification, savedPath, uriOf, type Target } from "./commands";
+import { command, forNotification } from "./commands";
+import { isOurs } from "./language-server";
 import { pick, pickDestination, pickFile, type Choice } from "./pick";
+import { savedPath, uriOf, type Target } from "./target";
 
 const SIZES = ["train=80,validation=10,test=10", "train=80,test=20", "train=90,validation=10"];
 
@@ -58,10 +59,11 @@ export function handOverCommands(commandLine: CommandLine): vscode.Disposable[] 
 
   async function exportTokens(target: Target): Promise<void> {
     const active = vscode.window.activeTextEditor?.document;
-    const isOurs = active && Object.values<string>(LANGUAGES).includes(active.languageId);
     const uri =
       uriOf(target) ??
-      (isOurs ? active.uri : await pickFile("The template or tag file to export", "**/*.{lwprompt,gector}"));
+      (active && isOurs(active)
+        ? active.uri
+        : await pickFile("The template or tag file to export", "**/*.{lwprompt,gector}"));
     if (!uri) return;
     const file = savedPath(uri);
     if (isTemplateFile(file)) requireSavedData(await readText(file));

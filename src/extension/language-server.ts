@@ -1,7 +1,16 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { Failure } from "../core/problems";
-import { CHANGED, LANGUAGES, PAGE_SCHEME, RELOAD, type Changed, type Requests } from "../protocol/server";
+import { Failure, type ProblemCode } from "../core/problems";
+import {
+  CHANGED,
+  LANGUAGES,
+  PAGE_SCHEME,
+  RELOAD,
+  type Changed,
+  type ClientOptions,
+  type Requests,
+} from "../protocol/server";
+import { linkedCode } from "./help";
 
 /** JSON-RPC's `PendingResponseRejected`. Its library is loaded only with the server. */
 const CONNECTION_LOST = -32097;
@@ -68,6 +77,16 @@ export class LanguageServer {
           ["file", "untitled", PAGE_SCHEME].map((scheme) => ({ language, scheme })),
         ),
         outputChannel: this.log,
+        initializationOptions: { isExtension: true } satisfies ClientOptions,
+        middleware: {
+          // The server links each code to a file, which would open as Markdown's source.
+          handleDiagnostics(uri, diagnostics, next) {
+            for (const diagnostic of diagnostics)
+              if (typeof diagnostic.code === "object")
+                diagnostic.code = linkedCode(diagnostic.code.value as ProblemCode);
+            next(uri, diagnostics);
+          },
+        },
       },
     );
     client.onNotification(CHANGED, ({ uri }: Changed) => this.changes.fire(uri));

@@ -5,9 +5,10 @@ import { AuditProblems } from "./audit/problems";
 import { Classifications } from "./classify/commands";
 import { setServerKey } from "./classify/server";
 import { CommandLine } from "./command-line";
-import { attempt, command, type Target } from "./commands";
+import { attempt, command } from "./commands";
 import { doctor } from "./doctor";
 import { handOverCommands } from "./hand-over";
+import { helpCommands } from "./help";
 import { isOurs, LanguageServer } from "./language-server";
 import { PreviewPanel } from "./preview-panel";
 import { selectTokenizer } from "./select-tokenizer";
@@ -16,6 +17,7 @@ import { tagCommands } from "./tags/commands";
 import { detectTagFiles } from "./tags/detect";
 import { emphasizeEdits } from "./tags/emphasis";
 import { largeFileCommands } from "./tags/large-files";
+import type { Target } from "./target";
 import { templateCommands } from "./templates/commands";
 import { TokensPanel } from "./tokens-panel";
 import { workbench } from "./workbench/provider";
@@ -58,6 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
     command("labelwright.evaluate", (target: Target) => classifications.evaluate(target)),
     command("labelwright.setServerKey", () => setServerKey(context), { needsTrust: false }),
     ...doctor(context, log),
+    ...helpCommands(context, log),
   );
   vscode.workspace.textDocuments.forEach(startServerFor);
 }

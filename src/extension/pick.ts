@@ -91,3 +91,20 @@ export async function pickDestination(options: vscode.SaveDialogOptions): Promis
   if (uri) await refuseLink(uri.fsPath);
   return uri;
 }
+
+export async function askForNumber(prompt: string, value: number, most: number): Promise<number | undefined> {
+  const answer = await vscode.window.showInputBox({
+    prompt,
+    value: String(value),
+    validateInput: (text) =>
+      /^\s*\d+\s*$/.test(text) && Number(text) >= 1 && Number(text) <= most
+        ? undefined
+        : `Enter a number from 1 to ${most}.`,
+  });
+  return answer === undefined ? undefined : Number(answer);
+}
+
+/** From 0 to 100, as typed with or without the sign. Undefined for anything else. */
+export function percentageIn(text: string): number | undefined {
+  return /^\s*\d+(\.\d+)?\s*%?\s*$/.test(text) && parseFloat(text) <= 100 ? parseFloat(text) : undefined;
+}

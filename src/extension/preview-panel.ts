@@ -3,14 +3,14 @@ import * as vscode from "vscode";
 import type { Span } from "../core/text/span";
 import { LANGUAGES, type Preview } from "../protocol/server";
 import type { PreviewRequest, PreviewState } from "../protocol/webview";
-import { documentFor, reveal, type Target } from "./commands";
 import { isOurs, type LanguageServer } from "./language-server";
+import { documentFor, isSameFile, reveal, type Target } from "./target";
 import { MaskFiller } from "./templates/mask-filler";
-import { Page } from "./webview";
+import { SinglePage } from "./webview";
 
 /** The one preview beside the editor. It follows the active tag file or template, its edits and its cursor. */
 export class PreviewPanel {
-  private page?: Page<PreviewState, PreviewRequest>;
+  private readonly page: SinglePage<PreviewState, PreviewRequest>;
   private shown?: { uri: vscode.Uri; line: number };
   private state?: PreviewState;
   private readonly filler: MaskFiller;
@@ -18,20 +18,30 @@ export class PreviewPanel {
   private turn = 0;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    context: vscode.ExtensionContext,
     private readonly server: LanguageServer,
     log: vscode.LogOutputChannel,
   ) {
     this.filler = new MaskFiller(context, log, () => this.show());
+    this.page = new SinglePage(
+      context,
+      "preview",
+      (request) => this.handle(request),
+      () => [
+        server.onChanged((uri) => uri === this.shown?.uri.toString() && this.update()),
+        vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
+        vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
+        { dispose: () => this.filler.stop() },
+      ],
+    );
   }
 
   async open(target: Target): Promise<void> {
     const { uri } = await documentFor(target, Object.values(LANGUAGES), "a tag file or a template");
-    const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => isSameFile(document.uri, uri));
     this.turnTo(uri, editor?.selection.active.line ?? 0);
     this.cursor = editor?.selection.active.character ?? 0;
-    if (this.page) this.page.panel.reveal(undefined, true);
-    else this.page = this.create();
+    this.page.open(`Preview ${basename(uri.path)}`);
     await this.update();
   }
 
@@ -40,25 +50,6 @@ export class PreviewPanel {
     const document = await documentFor(target, [LANGUAGES.template], "a template of kind cloze");
     await this.open(document.uri);
     this.filler.start(document, this.state?.preview?.row?.number ?? 1, idsOf(this.state?.preview));
-  }
-
-  private create(): Page<PreviewState, PreviewRequest> {
-    const page = new Page<PreviewState, PreviewRequest>(
-      this.context,
-      { name: "preview", title: "Preview", preserveFocus: true },
-      (request) => this.handle(request),
-    );
-    const listeners = vscode.Disposable.from(
-      this.server.onChanged((uri) => uri === this.shown?.uri.toString() && this.update()),
-      vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
-    );
-    page.panel.onDidDispose(() => {
-      listeners.dispose();
-      this.page = undefined;
-      this.filler.stop();
-    });
-    return page;
   }
 
   private async handle(request: PreviewRequest): Promise<unknown> {
@@ -90,14 +81,14 @@ export class PreviewPanel {
     const { line, character } = editor.selection.active;
     this.cursor = character;
     const isSameRecord =
-      uri.toString() === this.shown?.uri.toString() && (languageId === LANGUAGES.template || line === this.shown.line);
+      isSameFile(uri, this.shown?.uri) && (languageId === LANGUAGES.template || line === this.shown?.line);
     if (isSameRecord) return languageId === LANGUAGES.tagFile ? this.show() : undefined;
     this.turnTo(uri, line);
     void this.update();
   }
 
   private turnTo(uri: vscode.Uri, line: number): void {
-    if (uri.toString() !== this.shown?.uri.toString()) this.filler.stop();
+    if (!isSameFile(uri, this.shown?.uri)) this.filler.stop();
     this.shown = { uri, line };
   }
 
@@ -106,9 +97,9 @@ export class PreviewPanel {
     const { uri, line } = this.shown;
     const turn = ++this.turn;
     const preview = await this.server.ask("labelwright/preview", { uri: uri.toString(), line });
-    if (turn !== this.turn || !this.page) return;
+    if (turn !== this.turn || !this.page.isOpen) return;
     const file = basename(uri.path);
-    this.page.panel.title = `Preview ${file}`;
+    this.page.retitle(`Preview ${file}`);
     this.state = { file, preview };
     if (!preview) this.filler.stop();
     else if (preview.row) this.filler.follow(preview.row.number, idsOf(preview));
@@ -116,7 +107,7 @@ export class PreviewPanel {
   }
 
   private show(): void {
-    if (this.state) this.page?.show({ ...this.state, cursor: this.cursor, filling: this.filler.state });
+    if (this.state) this.page.show({ ...this.state, cursor: this.cursor, filling: this.filler.state });
   }
 }
 

@@ -6,10 +6,11 @@ import { tokenizerEdit } from "../core/templates/tokenizer-edit";
 import { MAX_BUDGET } from "../core/tokens/sequence";
 import { LANGUAGES, type TokenizerStatus } from "../protocol/server";
 import { isIntentTemplate } from "./classify/commands";
-import { askForNumber, documentFor, type Target } from "./commands";
 import type { LanguageServer } from "./language-server";
+import { askForNumber } from "./pick";
 import { modelChoices, pick, separator, typedModel, type Choice } from "./pick";
 import { pathOf, SettingsWriter } from "./save-setting";
+import { documentFor, type Target } from "./target";
 import { editTemplate } from "./templates/settings";
 
 /** Changes the tokenizer where the command line reads it too: in the template, or in `labelwright.json`. */

@@ -7,24 +7,26 @@ import { number } from "../core/text/phrases";
 import { settingsFor } from "../platform/settings";
 import type { Preview, Requests } from "../protocol/server";
 import type { PreviewRequest, PreviewState } from "../protocol/webview";
-import { reveal } from "./commands";
 import { isOurs, type LanguageServer } from "./language-server";
 import { modelChoices, pick, typedModel } from "./pick";
 import { pathOf } from "./save-setting";
-import { Page } from "./webview";
+import { reveal } from "./target";
+import { SinglePage } from "./webview";
 
 const MAX_SELECTION_LENGTH = 1_000_000;
 const LAST_TOKENIZER = "labelwright.showTokens.tokenizer";
 
 /** The page for tokens that are no template's: a selection, sampled ids, and a row of the workbench. */
 export class TokensPanel {
-  private page?: Page<PreviewState, PreviewRequest>;
+  private readonly page: SinglePage<PreviewState, PreviewRequest>;
   private selection?: { document: vscode.TextDocument; offset: number; text: string; tokenizer?: string };
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly server: LanguageServer,
-  ) {}
+  ) {
+    this.page = new SinglePage(context, "preview", (request) => this.handle(request));
+  }
 
   /** Without a selection, the line. The tokenizer is the file's own, or else the one that was last chosen here. */
   async showTokens(): Promise<void> {
@@ -83,14 +85,7 @@ export class TokensPanel {
 
   private show(preview: Preview | undefined): void {
     if (!preview) return;
-    if (this.page) this.page.panel.reveal(undefined, true);
-    else {
-      this.page = new Page(this.context, { name: "preview", title: preview.title, preserveFocus: true }, (request) =>
-        this.handle(request),
-      );
-      this.page.panel.onDidDispose(() => (this.page = undefined));
-    }
-    this.page.panel.title = preview.title;
+    this.page.open(preview.title);
     this.page.show({ file: "", preview, canChangeTokenizer: this.selection !== undefined });
   }
 

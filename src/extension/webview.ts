@@ -29,6 +29,7 @@ export class Page<State, Request extends { type: string }> {
           );
     const { webview } = this.panel;
     if ("panel" in place) webview.options = options;
+    else this.panel.iconPath = vscode.Uri.joinPath(context.extensionUri, "media", "icon.svg");
     webview.onDidReceiveMessage((message: Request | Ready) => {
       if (message.type !== "ready") void attempt(() => onRequest(message as Request));
       else if (this.state) this.show(this.state);
@@ -54,5 +55,43 @@ export class Page<State, Request extends { type: string }> {
   show(state: State): void {
     this.state = state;
     if (!this.closed) void this.panel.webview.postMessage(state);
+  }
+}
+
+/** A page of which one at most is open, beside the editor, which keeps the focus. */
+export class SinglePage<State, Request extends { type: string }> {
+  private page?: Page<State, Request>;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly name: string,
+    private readonly onRequest: (request: Request) => unknown,
+    /** Starts what should last for as long as the page is open. */
+    private readonly onOpen: () => { dispose(): unknown }[] = () => [],
+  ) {}
+
+  open(title: string): void {
+    if (this.page) {
+      this.page.panel.reveal(undefined, true);
+      return this.retitle(title);
+    }
+    this.page = new Page(this.context, { name: this.name, title, preserveFocus: true }, this.onRequest);
+    const lasting = vscode.Disposable.from(...this.onOpen());
+    this.page.panel.onDidDispose(() => {
+      this.page = undefined;
+      lasting.dispose();
+    });
+  }
+
+  get isOpen(): boolean {
+    return this.page !== undefined;
+  }
+
+  retitle(title: string): void {
+    if (this.page) this.page.panel.title = title;
+  }
+
+  show(state: State): void {
+    this.page?.show(state);
   }
 }

@@ -10,6 +10,14 @@ import type { SequencePreview } from "../core/tokens/preview";
 /** Of one page of a large tag file. The query is the file's path, and the fragment the page, from 0. */
 export const PAGE_SCHEME = "labelwright-page";
 
+/** The folder of `dist` that has a page for each problem code. */
+export const PROBLEM_PAGES = "problems";
+
+export interface ClientOptions {
+  /** Other editors have neither the extension's commands nor its pages. */
+  readonly isExtension?: boolean;
+}
+
 export const LANGUAGES = { tagFile: "gector", template: "lwprompt" } as const;
 
 /** The editor's commands that code lenses and code actions name. */
@@ -112,6 +120,7 @@ export interface Requests {
   "labelwright/sample": { params: { uri: string; ids: string }; result: Preview };
   /** Answers at once with the rows read so far, and has the rest read. */
   "labelwright/report": { params: { uri: string }; result: ReportStatus };
+  "labelwright/actions": { params: { uri: string }; result: readonly Action[] };
   "labelwright/tokenizer": { params: { uri: string }; result: TokenizerStatus };
   /** Steps wrap around at either end. */
   "labelwright/moveRow": { params: { uri: string; move: { by: number } | { to: number } }; result: RowPosition };

@@ -1,7 +1,12 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { DiagnosticSeverity, type Connection, type Diagnostic } from "vscode-languageserver";
 import type { Problem, Severity } from "../core/problems";
+import { PROBLEM_PAGES } from "../protocol/server";
 import type { OpenDocument } from "./document";
 import type { Placement } from "./lines";
+
+const PAGES = pathToFileURL(join(__dirname, PROBLEM_PAGES)).href;
 
 const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   error: DiagnosticSeverity.Error,
@@ -10,7 +15,9 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
 };
 
 export function diagnosticOf({ code, severity, message, span }: Problem, placement: Placement): Diagnostic {
-  return { range: placement.rangeOf(span), severity: SEVERITIES[severity], code, message, source: "labelwright" };
+  const codeDescription = { href: `${PAGES}/${code}.md` };
+  const range = placement.rangeOf(span);
+  return { range, severity: SEVERITIES[severity], code, codeDescription, message, source: "labelwright" };
 }
 
 /** Sends a document's diagnostics after each change. Changes that come while it works are answered together. */

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Connection, TextDocumentItem } from "vscode-languageserver";
 import { URI } from "vscode-uri";
 import { messageOf } from "../core/problems";
+import { isTemplateFile } from "../platform/paths";
 import { CHANGED, LANGUAGES, PAGE_SCHEME, RELOAD, type Changed } from "../protocol/server";
 import { DiagnosticsPublisher } from "./diagnostics";
 import type { OpenDocument } from "./document";
@@ -47,10 +48,12 @@ export class Documents {
       void connection.sendDiagnostics({ uri, diagnostics: [] });
       this.announce(uri);
     });
-    connection.onNotification(RELOAD, () => {
-      this.resources.forget();
-      this.invalidateAll();
-    });
+    connection.onNotification(RELOAD, () => this.reload());
+  }
+
+  reload(): void {
+    this.resources.forget();
+    this.invalidateAll();
   }
 
   get(uri: string): OpenDocument | undefined {
@@ -75,7 +78,9 @@ export class Documents {
     const parsed = URI.parse(uri);
     const saved = parsed.scheme === "file" ? parsed.fsPath : parsed.scheme === PAGE_SCHEME ? parsed.query : undefined;
     const path = saved ?? join(this.folders[0] ?? process.cwd(), "Untitled");
-    if (languageId !== LANGUAGES.template) return new TagFile(uri, path, text, this.resources);
+    // Another editor may have its own name for either language.
+    const isTemplate = languageId === LANGUAGES.template || (languageId !== LANGUAGES.tagFile && isTemplateFile(path));
+    if (!isTemplate) return new TagFile(uri, path, text, this.resources);
     return new TemplateFile(uri, path, text, this.resources, () => {
       this.announce(uri);
       this.refreshViews();

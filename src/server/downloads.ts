@@ -11,7 +11,7 @@ export function editorDownloads({ window }: Connection, onDeclined: () => void):
       const title = `${name} (${megabytes(bytes)})`;
       if (
         bytes > LARGE_DOWNLOAD_BYTES &&
-        !(await window.showInformationMessage(`Download ${title}?`, { title: "Download" }))
+        !(await window.showInformationMessage(`Download ${title}?`, { title: "Download" }).catch(() => undefined))
       ) {
         onDeclined();
         return undefined;

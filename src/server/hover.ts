@@ -11,7 +11,7 @@ const MOST_ROWS = 9;
 const LAST_ROWS = 3;
 
 /** The subwords of the word or field under the cursor, below the paragraphs of `about`. */
-export function hover(
+export function tokensHover(
   { input, placement, tokenizer, title }: CurrentRecord,
   position: Position,
   about: readonly string[] = [],

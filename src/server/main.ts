@@ -5,27 +5,32 @@ import {
   ProposedFeatures,
   TextDocumentSyncKind,
   type ClientCapabilities,
+  type Hover,
+  type Position,
 } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
+import type { ClientOptions } from "../protocol/server";
 import { Documents } from "./documents";
-import { hover } from "./hover";
+import { tokensHover } from "./hover";
+import { plainActions, plainHover, plainLenses, SERVER_COMMANDS } from "./other-editors";
 import { inputPreview, preview, samplePreview, textPreview } from "./preview";
 import { answer } from "./requests";
-import { ACTION_KINDS, codeActions as tagActions } from "./tags/code-actions";
-import { completion as tagCompletion } from "./tags/completion";
+import { ACTION_KINDS, tagActions } from "./tags/code-actions";
+import { tagCompletion } from "./tags/completion";
 import { addTagFeatures } from "./tags/features";
 import { tagHover } from "./tags/hover";
 import { tagHints } from "./tags/inlay-hints";
-import { codeActions } from "./templates/code-actions";
+import { templateActions } from "./templates/code-actions";
 import { codeLenses } from "./templates/code-lens";
-import { completion } from "./templates/completion";
-import { hover as templateHover } from "./templates/hover";
-import { inlayHints } from "./templates/inlay-hints";
+import { templateCompletion } from "./templates/completion";
+import { templateHover } from "./templates/hover";
+import { templateHints } from "./templates/inlay-hints";
 
 const TRIGGERS = { tagFile: ["$", "_"], template: ["{", "'", '"', "/"] };
 
 const connection = createConnection(ProposedFeatures.all);
 let client: ClientCapabilities = {};
+let isExtension = false;
 
 const documents = new Documents(connection, () => {
   const ignore = (): void => {};
@@ -35,9 +40,19 @@ const documents = new Documents(connection, () => {
 
 const tagCapabilities = addTagFeatures(connection, documents);
 
-connection.onInitialize(({ capabilities, workspaceFolders }) => {
+const pathsOf = (folders: readonly { uri: string }[]): string[] => folders.map(({ uri }) => URI.parse(uri).fsPath);
+
+connection.onInitialized(() => {
+  if (!client.workspace?.workspaceFolders) return;
+  connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+    documents.folders = [...documents.folders.filter((path) => !pathsOf(removed).includes(path)), ...pathsOf(added)];
+  });
+});
+
+connection.onInitialize(({ capabilities, workspaceFolders, rootUri, initializationOptions }) => {
   client = capabilities;
-  documents.folders = workspaceFolders?.map(({ uri }) => URI.parse(uri).fsPath) ?? [];
+  isExtension = (initializationOptions as ClientOptions | undefined)?.isExtension ?? false;
+  documents.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
   return {
     capabilities: {
       textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -46,37 +61,50 @@ connection.onInitialize(({ capabilities, workspaceFolders }) => {
       inlayHintProvider: true,
       completionProvider: { triggerCharacters: [...TRIGGERS.tagFile, ...TRIGGERS.template] },
       codeActionProvider: { codeActionKinds: ACTION_KINDS, resolveProvider: true },
+      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      // The extension's client would register these a second time.
+      executeCommandProvider: isExtension ? undefined : { commands: Object.keys(SERVER_COMMANDS) },
       ...tagCapabilities,
     },
   };
 });
 
+async function hoverAt(uri: string, position: Position): Promise<Hover | undefined> {
+  const [tagFile, template] = [documents.tagFile(uri), documents.template(uri)];
+  if (!tagFile) return template && templateHover(template, position);
+  return (await tagHover(tagFile, position)) ?? tokensHover(await tagFile.recordAt(position.line), position);
+}
+
 connection.onHover(async ({ textDocument: { uri }, position }) => {
-  const template = documents.template(uri);
-  if (template) return templateHover(template, position);
-  const tagFile = documents.tagFile(uri);
-  const ofTag = tagFile && (await tagHover(tagFile, position));
-  if (ofTag) return ofTag;
-  const record = await documents.get(uri)?.recordAt(position.line);
-  return record && hover(record, position);
+  const hover = await hoverAt(uri, position);
+  return isExtension ? hover : hover && plainHover(hover);
 });
 
-connection.onCompletion(({ textDocument: { uri }, position, context }) => {
+connection.onCompletion(async ({ textDocument: { uri }, position, context }) => {
   const [tagFile, template] = [documents.tagFile(uri), documents.template(uri)];
   const trigger = context?.triggerCharacter;
   if (trigger && !TRIGGERS[tagFile ? "tagFile" : "template"].includes(trigger)) return undefined;
-  return tagFile ? tagCompletion(tagFile, position) : template && completion(template, position);
+  const found = await (tagFile ? tagCompletion(tagFile, position) : template && templateCompletion(template, position));
+  // The only command of an item is VS Code's for suggesting again.
+  if (!isExtension) for (const item of (Array.isArray(found) ? found : found?.items) ?? []) delete item.command;
+  return found;
 });
 
-connection.onCodeAction((params) => {
+connection.onCodeAction(async (params) => {
   const { uri } = params.textDocument;
   const [tagFile, template] = [documents.tagFile(uri), documents.template(uri)];
-  return tagFile ? tagActions(tagFile, params) : template && codeActions(template, params);
+  const actions = await (tagFile ? tagActions(tagFile, params) : template && templateActions(template, params));
+  return isExtension ? actions : plainActions(actions ?? [], template?.uri);
 });
 
 connection.onCodeLens(async ({ textDocument: { uri } }) => {
   const template = documents.template(uri);
-  return template && codeLenses(uri, await template.recordAt(), template.surveyed());
+  const lenses = template && codeLenses(uri, await template.recordAt(), template.surveyed());
+  return isExtension ? lenses : plainLenses(lenses ?? []);
+});
+
+connection.onExecuteCommand(async ({ command, arguments: [uri] = [] }) => {
+  await SERVER_COMMANDS[command]?.run(documents, String(uri));
 });
 
 connection.languages.inlayHint.on(async ({ textDocument, range }) => {
@@ -84,7 +112,8 @@ connection.languages.inlayHint.on(async ({ textDocument, range }) => {
   if (tagFile) return tagHints(tagFile, range);
   const record = await documents.template(textDocument.uri)?.recordAt();
   return (
-    record && inlayHints(record).filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line)
+    record &&
+    templateHints(record).filter(({ position: { line } }) => range.start.line <= line && line <= range.end.line)
   );
 });
 
@@ -102,6 +131,12 @@ answer(connection, "labelwright/sample", ({ uri, ids }) =>
     .template(uri)
     ?.recordAt()
     .then((record) => samplePreview(record, ids)),
+);
+answer(connection, "labelwright/actions", ({ uri }) =>
+  documents
+    .template(uri)
+    ?.recordAt()
+    .then(({ actions }) => actions),
 );
 answer(connection, "labelwright/report", ({ uri }) => documents.template(uri)?.report());
 answer(connection, "labelwright/tokenizer", ({ uri }) => documents.get(uri)?.tokenizerStatus());

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { command, type Target } from "../commands";
+import { command } from "../commands";
+import { isSameFile, type Target } from "../target";
 import type { EditorFor } from "../workbench/provider";
 import { datasetFor, isTagFile, pickOtherFile } from "./files";
 import type { AuditProblems } from "./problems";
@@ -11,7 +12,7 @@ export function auditCommands(problems: AuditProblems, editorFor: EditorFor): vs
     const against = uri && seeksLeaks ? await pickOtherFile(uri) : undefined;
     if (!uri || (seeksLeaks && against === undefined)) return;
     const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
-    const isText = input instanceof vscode.TabInputText && input.uri.toString() === uri.toString();
+    const isText = input instanceof vscode.TabInputText && isSameFile(input.uri, uri);
     if (isText || isTagFile(uri)) await problems.audit(uri, against);
     else await (await editorFor(uri))?.review.start(against);
   }

@@ -4,20 +4,14 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { isTableName } from "../../platform/paths";
 import { LANGUAGES } from "../../protocol/server";
-import { savedPath, uriOf, type Target } from "../commands";
 import { pickFile } from "../pick";
+import { activeFile, openDocument, savedPath, uriOf, type Target } from "../target";
 
 const DATASETS = "**/*.{csv,tsv,jsonl,ndjson,json,parquet,gector}";
 
 export function isTagFile(uri: vscode.Uri): boolean {
-  const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+  const open = openDocument(uri);
   return open?.languageId === LANGUAGES.tagFile || /\.gector$/i.test(uri.path);
-}
-
-/** A file that is too large for the text editor has a tab, but no document. */
-export function activeFile(): vscode.Uri | undefined {
-  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
-  return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
 }
 
 /** The table or tag file that is given, or in sight, or else picked. */

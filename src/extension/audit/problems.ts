@@ -8,9 +8,10 @@ import { settingsFor } from "../../platform/settings";
 import type { AuditJob, IdentifiedFinding } from "../../protocol/inference";
 import { OPEN_WORKBENCH } from "../../protocol/workbench";
 import { usualChoices } from "../classify/classifier";
-import { command, forNotification, savedPath } from "../commands";
+import { command, forNotification } from "../commands";
 import { diagnosticOf, MOST_DIAGNOSTICS } from "../diagnostics";
 import { describeEvent, InferenceProcess } from "../inference-process";
+import { openDocument, savedPath } from "../target";
 
 const KEEP = "labelwright.keepFinding";
 const SETTLE_MS = 1000;
@@ -62,8 +63,8 @@ export class AuditProblems implements vscode.CodeActionProvider {
   watch(uri: vscode.Uri, against: string | undefined): void {
     this.clear(uri);
     this.watched.set(uri.toString(), { against, shown: [] });
-    for (const document of vscode.workspace.textDocuments)
-      if (document.uri.toString() === uri.toString()) this.refresh(document);
+    const document = openDocument(uri);
+    if (document) this.refresh(document);
   }
 
   async audit(uri: vscode.Uri, against: string | undefined): Promise<void> {

@@ -7,9 +7,9 @@ import { settingsFor } from "../../platform/settings";
 import type { ClassifyJob } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
 import { WORKBENCH } from "../../protocol/workbench";
-import { savedPath, uriOf, type Target } from "../commands";
 import { pickFile } from "../pick";
 import { pathOf } from "../save-setting";
+import { openDocument, savedPath, uriOf, type Target } from "../target";
 import { pickExamples, pickLabels } from "./choices";
 import { usualChoices } from "./classifier";
 import { ClassifyPanel } from "./panel";
@@ -84,8 +84,7 @@ async function datasetOf(target: Target, verb: string): Promise<Subject | undefi
     inWorkbench ??
     (isDataset ? active.uri : await pickFile(`The table or intent template to ${verb}`, DATASETS));
   if (!uri) return undefined;
-  const isIt = (other: vscode.Uri): boolean => other.toString() === uri.toString();
-  const open = vscode.workspace.textDocuments.find((document) => isIt(document.uri));
+  const open = openDocument(uri);
   const file = pathOf(uri) ?? join(homedir(), "Untitled");
   if (open?.languageId === LANGUAGES.template || isTemplateFile(uri.path))
     return { file, template: (await vscode.workspace.openTextDocument(uri)).getText(), overrides: {} };

@@ -8,8 +8,9 @@ import { sampleOf } from "../../platform/read";
 import { settingsFor } from "../../platform/settings";
 import { delimitersOf, openDialect } from "../../platform/tag-project";
 import { writeWhole } from "../../platform/write";
-import { forNotification, savedPath, uriOf, type Target } from "../commands";
+import { forNotification } from "../commands";
 import { pick, pickDestination, pickFile, type Choice } from "../pick";
+import { savedPath, uriOf, type Target } from "../target";
 
 const MOST_ERRORS_LOGGED = 1000;
 const EXTENSIONS: Record<Form, string> = { gector: "gector", source: "source.txt", target: "target.txt", m2: "m2" };

@@ -6,11 +6,14 @@ import { Failure, type PlacedProblem } from "../../core/problems";
 import { number } from "../../core/text/phrases";
 import { PAGE_LINES, Pages } from "../../platform/pages";
 import { LANGUAGES, PAGE_SCHEME } from "../../protocol/server";
-import { activeFile } from "../audit/files";
 import type { CommandLine } from "../command-line";
-import { askForNumber, command, forNotification, savedPath, uriOf, type Target } from "../commands";
+import { command, forNotification } from "../commands";
 import { diagnosticOf, MOST_DIAGNOSTICS } from "../diagnostics";
+import { isOurs } from "../language-server";
+import { askForNumber } from "../pick";
 import { pickFile } from "../pick";
+import { activeFile, openDocument } from "../target";
+import { savedPath, uriOf, type Target } from "../target";
 
 const MOST_LINES = 2 ** 31;
 
@@ -55,7 +58,7 @@ export function largeFileCommands(commandLine: CommandLine): vscode.Disposable[]
 
   async function turn(by: number): Promise<void> {
     const uri = activeFile();
-    if (uri?.scheme !== PAGE_SCHEME) throw new Failure("Run Labelwright: Browse a Large Tag File first.");
+    if (uri?.scheme !== PAGE_SCHEME) throw new Failure("Run Labelwright: Browse Large Tag File first.");
     await showLine(uri.query, Math.max(0, Number(uri.fragment) + by) * PAGE_LINES + 1);
   }
 
@@ -77,11 +80,8 @@ export function largeFileCommands(commandLine: CommandLine): vscode.Disposable[]
       if (found[severity].length < MOST_DIAGNOSTICS) found[severity].push(diagnosticOf(range, code, severity, message));
     });
     // A file that is open with its language features has its problems already.
-    const isLive = vscode.workspace.textDocuments.some(
-      (document) =>
-        document.uri.toString() === uri.toString() && Object.values<string>(LANGUAGES).includes(document.languageId),
-    );
-    if (!isLive) problems.set(uri, Object.values(found).flat().slice(0, MOST_DIAGNOSTICS));
+    const open = openDocument(uri);
+    if (!open || !isOurs(open)) problems.set(uri, Object.values(found).flat().slice(0, MOST_DIAGNOSTICS));
     if (total > 0) await vscode.commands.executeCommand("workbench.actions.view.problems");
     const listed = total > MOST_DIAGNOSTICS ? [`${number(MOST_DIAGNOSTICS)} of them are listed.`] : [];
     void vscode.window.showInformationMessage(forNotification([...messages, ...listed].join(" ")));

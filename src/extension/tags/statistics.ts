@@ -6,9 +6,9 @@ import { statisticsFromJson } from "../../core/gector/stats-json";
 import { COMMANDS, LANGUAGES } from "../../protocol/server";
 import type { StatisticsRequest, StatisticsState } from "../../protocol/webview";
 import type { CommandLine } from "../command-line";
-import { savedPath } from "../commands";
 import type { LanguageServer } from "../language-server";
-import { Page } from "../webview";
+import { openDocument, savedPath } from "../target";
+import { SinglePage } from "../webview";
 import { buildVocabulary } from "./vocabulary";
 
 /** A file is counted again once its edits have paused for this long. */
@@ -16,53 +16,45 @@ const QUIET_MS = 800;
 
 /** The one page of statistics. It follows the edits of the file that it was opened for. */
 export class StatisticsPanel {
-  private page?: Page<StatisticsState, StatisticsRequest>;
+  private readonly page: SinglePage<StatisticsState, StatisticsRequest>;
   private uri?: vscode.Uri;
   private state: StatisticsState = { file: "", excluded: [PAD] };
   private timer?: NodeJS.Timeout;
   private turn = 0;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    context: vscode.ExtensionContext,
     private readonly server: LanguageServer,
     private readonly commandLine: CommandLine,
-  ) {}
+  ) {
+    this.page = new SinglePage(
+      context,
+      "stats",
+      (request) => this.handle(request),
+      () => [
+        server.onChanged((uri) => uri === this.uri?.toString() && this.countSoon()),
+        { dispose: () => clearTimeout(this.timer) },
+      ],
+    );
+  }
 
   /** A file that the language server does not have is counted once, from the disk. */
   async open(uri: vscode.Uri | undefined): Promise<void> {
     if (!uri) return;
-    const isLive = vscode.workspace.textDocuments.some(
-      (document) => document.uri.toString() === uri.toString() && document.languageId === LANGUAGES.tagFile,
-    );
+    const isLive = openDocument(uri)?.languageId === LANGUAGES.tagFile;
     let result: Statistics | undefined;
     const read = (line: string): unknown => (result = statisticsFromJson(line));
     if (!isLive)
       await this.commandLine.run(`Counting ${basename(uri.path)}`, ["stats", savedPath(uri), "--format", "json"], read);
     this.uri = uri;
-    if (this.page) this.page.panel.reveal(undefined, true);
-    else this.page = this.create();
-    this.page.panel.title = `Statistics ${basename(uri.path)}`;
+    this.page.open(`Statistics ${basename(uri.path)}`);
     this.show({ file: basename(uri.path), result });
     if (isLive) await this.count();
   }
 
-  private create(): Page<StatisticsState, StatisticsRequest> {
-    const page = new Page<StatisticsState, StatisticsRequest>(
-      this.context,
-      { name: "stats", title: "Statistics", preserveFocus: true },
-      (request) => this.handle(request),
-    );
-    const listener = this.server.onChanged((uri) => {
-      if (uri !== this.uri?.toString()) return;
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.count(), QUIET_MS);
-    });
-    page.panel.onDidDispose(() => {
-      listener.dispose();
-      clearTimeout(this.timer);
-      this.page = undefined;
-    });
-    return page;
+  private countSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.count(), QUIET_MS);
   }
 
   private async handle(request: StatisticsRequest): Promise<void> {
@@ -89,6 +81,6 @@ export class StatisticsPanel {
 
   private show(change: Partial<StatisticsState>): void {
     this.state = { ...this.state, ...change };
-    this.page?.show(this.state);
+    this.page.show(this.state);
   }
 }

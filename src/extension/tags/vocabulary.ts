@@ -10,8 +10,9 @@ import { Failure } from "../../core/problems";
 import { count } from "../../core/text/phrases";
 import { portablePath } from "../../platform/paths";
 import { writeNewFiles } from "../../platform/write";
-import { askForNumber, forNotification } from "../commands";
+import { forNotification } from "../commands";
 import type { LanguageServer } from "../language-server";
+import { askForNumber } from "../pick";
 import { pick, pickDestination } from "../pick";
 import { SettingsWriter } from "../save-setting";
 

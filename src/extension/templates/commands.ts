@@ -1,8 +1,11 @@
 import type * as vscode from "vscode";
 import { COMMANDS, LANGUAGES } from "../../protocol/server";
-import { askForNumber, command, documentFor, type Target } from "../commands";
+import { command } from "../commands";
 import type { LanguageServer } from "../language-server";
+import { askForNumber } from "../pick";
+import { documentFor, type Target } from "../target";
 import type { TokensPanel } from "../tokens-panel";
+import { trackApplicable } from "./applicable";
 import { newTemplate } from "./new-template";
 import { ReportPanel } from "./report-panel";
 import { drawAgain } from "./settings";
@@ -21,6 +24,7 @@ export function templateCommands(
     server.ask("labelwright/moveRow", { uri: uri.toString(), move: { by } });
 
   return [
+    trackApplicable(server),
     command("labelwright.newTemplate", newTemplate),
     onTemplate(COMMANDS.previousRow, (document) => step(document, -1)),
     onTemplate(COMMANDS.nextRow, (document) => step(document, 1)),

@@ -8,9 +8,9 @@ import { kindOfPath } from "../../platform/paths";
 import { isTableName } from "../../platform/paths";
 import { openTable } from "../../platform/tables/open";
 import { COMMANDS } from "../../protocol/server";
-import { uriOf, type Target } from "../commands";
 import { pick, pickDestination, pickFile, separator, TABLES, type Choice } from "../pick";
 import { pathOf } from "../save-setting";
+import { uriOf, type Target } from "../target";
 
 interface Start {
   readonly preset: Preset;

@@ -3,43 +3,34 @@ import * as vscode from "vscode";
 import { COMMANDS } from "../../protocol/server";
 import type { ReportRequest, ReportState } from "../../protocol/webview";
 import type { LanguageServer } from "../language-server";
-import { Page } from "../webview";
+import { SinglePage } from "../webview";
 import { changeSetting } from "./settings";
 
 /** The one report over a template's rows. It follows the edits of the template that it was opened for. */
 export class ReportPanel {
-  private page?: Page<ReportState, ReportRequest>;
+  private readonly page: SinglePage<ReportState, ReportRequest>;
   private document?: vscode.TextDocument;
   private state: ReportState = { file: "" };
   private turn = 0;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
+    context: vscode.ExtensionContext,
     private readonly server: LanguageServer,
-  ) {}
+  ) {
+    this.page = new SinglePage(
+      context,
+      "report",
+      (request) => this.handle(request),
+      () => [server.onChanged((uri) => uri === this.document?.uri.toString() && this.update())],
+    );
+  }
 
   async open(document: vscode.TextDocument): Promise<void> {
     this.document = document;
-    if (this.page) this.page.panel.reveal(undefined, true);
-    else this.page = this.create();
     this.state = { file: basename(document.uri.path) };
-    this.page.panel.title = `Report ${this.state.file}`;
+    this.page.open(`Report ${this.state.file}`);
     this.page.show(this.state);
     await this.update();
-  }
-
-  private create(): Page<ReportState, ReportRequest> {
-    const page = new Page<ReportState, ReportRequest>(
-      this.context,
-      { name: "report", title: "Report", preserveFocus: true },
-      (request) => this.handle(request),
-    );
-    const listener = this.server.onChanged((uri) => uri === this.document?.uri.toString() && this.update());
-    page.panel.onDidDispose(() => {
-      listener.dispose();
-      this.page = undefined;
-    });
-    return page;
   }
 
   private async handle(request: ReportRequest): Promise<void> {
@@ -59,6 +50,6 @@ export class ReportPanel {
     if (!status || turn !== this.turn) return;
     const earlier = status.state === "reading" && status.report.rows === 0 ? this.state.status : undefined;
     this.state = { file: this.state.file, status: earlier ? { ...earlier, state: "reading" } : status };
-    this.page?.show(this.state);
+    this.page.show(this.state);
   }
 }

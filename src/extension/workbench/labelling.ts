@@ -8,7 +8,7 @@ import type { LabelEntry } from "../../core/workbench/label-set";
 import { describeLabel, labelRows, renameLabels, type Labelling } from "../../core/workbench/operations";
 import type { Sheet } from "../../core/workbench/sheet";
 import type { LabelRequest } from "../../protocol/workbench";
-import { percentageIn } from "../commands";
+import { percentageIn } from "../pick";
 import { pick, type Choice } from "../pick";
 import type { TableDocument } from "./document";
 import type { Opened } from "./opened";

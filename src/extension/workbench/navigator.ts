@@ -1,6 +1,7 @@
 import { EVERY_ROW, type Query, type Ranking } from "../../core/workbench/view";
 import { ROWS_ON_PAGE, type WorkbenchState } from "../../protocol/workbench";
-import { askForNumber, attempt } from "../commands";
+import { attempt } from "../commands";
+import { askForNumber } from "../pick";
 import type { TableDocument } from "./document";
 import type { Explorer } from "./explorer";
 import { Listing, type Model } from "./listing";

@@ -3,10 +3,11 @@ import * as vscode from "vscode";
 import { Failure, messageOf } from "../../core/problems";
 import { isTableName } from "../../platform/paths";
 import { OPEN_WORKBENCH, WORKBENCH } from "../../protocol/workbench";
-import { activeFile } from "../audit/files";
 import type { AuditProblems } from "../audit/problems";
-import { attempt, command, uriOf, type Target } from "../commands";
+import { attempt, command } from "../commands";
 import { pickFile, TABLES } from "../pick";
+import { activeFile, isSameFile, openDocument } from "../target";
+import { uriOf, type Target } from "../target";
 import type { TokensPanel } from "../tokens-panel";
 import { TableDocument } from "./document";
 import { TableEditor } from "./editor";
@@ -95,8 +96,7 @@ async function openWorkbench(target: Target, viewColumn?: vscode.ViewColumn): Pr
   const uri =
     uriOf(target) ?? (active && isTableName(active.path) ? active : await pickFile("The table to label", TABLES));
   if (!uri) return undefined;
-  if (vscode.workspace.textDocuments.some((document) => document.isDirty && document.uri.toString() === uri.toString()))
-    throw new Failure("Save the table first: the workbench reads it from the disk.");
+  if (openDocument(uri)?.isDirty) throw new Failure("Save the table first: the workbench reads it from the disk.");
   await vscode.commands.executeCommand("vscode.openWith", uri, WORKBENCH, { preview: false, viewColumn });
   // The text editor shares the file's undo stack, and would put a step on it after each save.
   await vscode.window.tabGroups.close(textTabs(uri), true);
@@ -106,7 +106,7 @@ async function openWorkbench(target: Target, viewColumn?: vscode.ViewColumn): Pr
 function textTabs(uri: vscode.Uri): vscode.Tab[] {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   return tabs.filter(
-    ({ input, isDirty }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString() && !isDirty,
+    ({ input, isDirty }) => input instanceof vscode.TabInputText && isSameFile(input.uri, uri) && !isDirty,
   );
 }
 

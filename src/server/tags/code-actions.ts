@@ -31,7 +31,7 @@ function lineEdit(file: TagFile, line: number, lines: readonly string[]): TextEd
   return { range: { start: { line, character: 0 }, end }, newText: lines.join(file.lines.lineBreak) };
 }
 
-export async function codeActions(file: TagFile, { range, context }: CodeActionParams): Promise<CodeAction[]> {
+export async function tagActions(file: TagFile, { range, context }: CodeActionParams): Promise<CodeAction[]> {
   const { uri } = file;
   const actions: CodeAction[] = [];
   const fixable = new Set<ProblemCode>();

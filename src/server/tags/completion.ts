@@ -10,7 +10,7 @@ import type { TagFile } from "./tag-file";
 const SUGGEST_AGAIN = { title: "Suggest", command: "editor.action.triggerSuggest" };
 
 /** The tags for the word at the cursor, each with its result. After a bare word, they come with their delimiter. */
-export async function completion(file: TagFile, { line, character }: Position): Promise<CompletionList | undefined> {
+export async function tagCompletion(file: TagFile, { line, character }: Position): Promise<CompletionList | undefined> {
   const {
     project: { dialect },
     index,

@@ -1,7 +1,7 @@
 import { CodeActionKind, type CodeAction, type CodeActionParams } from "vscode-languageserver";
 import type { TemplateFile } from "./template-file";
 
-export async function codeActions(file: TemplateFile, { context }: CodeActionParams): Promise<CodeAction[]> {
+export async function templateActions(file: TemplateFile, { context }: CodeActionParams): Promise<CodeAction[]> {
   const { problems, placement } = await file.problems();
   return context.diagnostics.flatMap((diagnostic) => {
     // The diagnostic may be older than the text.

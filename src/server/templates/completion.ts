@@ -18,7 +18,10 @@ import type { TemplateFile } from "./template-file";
 const MOST_PATHS = 500;
 const SUGGEST_AGAIN = { title: "", command: "editor.action.triggerSuggest" };
 
-export async function completion(file: TemplateFile, position: Position): Promise<CompletionItem[] | undefined> {
+export async function templateCompletion(
+  file: TemplateFile,
+  position: Position,
+): Promise<CompletionItem[] | undefined> {
   const outline = outlineOf(file.lines.all);
   const line = file.lines.at(position.line);
   const sample = await file.sample(outline);

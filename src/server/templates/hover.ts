@@ -7,12 +7,12 @@ import type { Kind } from "../../core/templates/kind";
 import { holdsFormat, namesColumn, outlineOf } from "../../core/templates/outline";
 import { countCharacters } from "../../core/text/offsets";
 import { count, head, quoteAll } from "../../core/text/phrases";
-import { hover as tokensHover } from "../hover";
+import { tokensHover } from "../hover";
 import { code, escapeMarkdown, message } from "../markdown";
 import type { TemplateFile } from "./template-file";
 
 /** A key's meaning, a column's value, or a word of the body's language, above the tokens of what is under the cursor. */
-export async function hover(file: TemplateFile, position: Position): Promise<Hover | undefined> {
+export async function templateHover(file: TemplateFile, position: Position): Promise<Hover | undefined> {
   const outline = outlineOf(file.lines.all);
   const line = file.lines.at(position.line);
   const setting = outline.settings.get(position.line);

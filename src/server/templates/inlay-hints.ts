@@ -7,7 +7,7 @@ import type { Part, Sequence } from "../../core/tokens/model-input";
 import type { CurrentRecord } from "../document";
 
 /** Beside each field, the row's value, the place where it is cut, and how many tokens it takes. */
-export function inlayHints({ input, placement }: CurrentRecord): InlayHint[] {
+export function templateHints({ input, placement }: CurrentRecord): InlayHint[] {
   return input.sequences.flatMap((sequence) => {
     const origins = sequence.tokens.flatMap(({ origin }) => (origin.kind === "text" ? origin : []));
     const originsOf = groupBy(origins, ({ part }) => part);

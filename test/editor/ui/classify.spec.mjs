@@ -81,7 +81,7 @@ test("a label list that leaves no room for the query is refused, until there is 
   await editor.lens("Classify").click();
   await expect(webview.getByRole("alert")).toContainText("the model would never see the query", SLOW);
   await expect(webview.locator(".row")).toHaveCount(0);
-  await editor.screenshot("no-room");
+  await editor.screenshots("no-room");
   await webview.getByRole("button", { name: "Raise the input length" }).click();
   await editor.answer("Tokens in the model's input", "128");
   await expect(webview.getByRole("status")).toContainText("12 rows classified", SLOW);
@@ -98,7 +98,7 @@ test("Evaluate shows the figures, and a cell of the confusion matrix leads to it
   await expect(webview.getByRole("status")).toContainText("12 rows classified", SLOW);
   await expect(webview.locator(".tiles li").first()).toHaveText("90.0% accuracy");
   await expect(webview.locator(".by-label tbody tr").first()).toHaveText("alarm150.0%100.0%66.7%");
-  await editor.screenshots("evaluation", ["light", "contrast"]);
+  await editor.screenshots("evaluation");
   await webview.getByRole("button", { name: "Labelled music, predicted alarm: 1 row" }).click();
   await expect(webview.locator(".query")).toHaveText(["Wake me up before sunrise"]);
 
@@ -138,4 +138,5 @@ test("a server is used once it is chosen, with the key from the secret storage",
 test("Check Devices and Caches says what is in use", async ({ editor }) => {
   await editor.command("Labelwright: Check Devices and Caches");
   await expect(editor.page.locator(".view-lines")).toContainText(/In\suse:\s\w+\./, SLOW);
+  await editor.screenshots("doctor");
 });

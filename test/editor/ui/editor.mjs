@@ -104,11 +104,13 @@ class Editor {
     return this.page.screenshot({ path: join(root, "out", "screenshots", `${name}.png`) });
   }
 
-  async screenshots(name, themes = ["light"]) {
+  /** In the other themes too, where ALL_THEMES is set. */
+  async screenshots(name) {
     if (!(await this.hover.last().isVisible())) await this.page.mouse.move(20, 500);
     await this.page.waitForTimeout(500);
     await this.screenshot(name);
-    for (const theme of themes) {
+    if (!process.env.ALL_THEMES) return;
+    for (const theme of ["light", "contrast"]) {
       await this.theme(theme);
       await this.page.waitForTimeout(500);
       await this.screenshot(`${name}-${theme}`);

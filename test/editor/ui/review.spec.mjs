@@ -26,7 +26,7 @@ test("the review queue fixes, keeps and deletes by key, and the file and the kep
   await goTo("umbrella this afternoon", "Doubtful label");
   await expect(card).toContainText("Change to weather");
   await expect(card.locator(".evidence li")).toHaveCount(3);
-  await editor.screenshots("review", ["light", "contrast"]);
+  await editor.screenshots("review");
   await page.keyboard.press("Delete");
   await expect(footer).toContainText("2 of");
   await page.keyboard.press("ControlOrMeta+Z");
@@ -37,7 +37,7 @@ test("the review queue fixes, keeps and deletes by key, and the file and the kep
   await goTo("Porto", "Conflict");
   await page.keyboard.press("Delete");
   await goTo("Book a table", "Duplicate");
-  await editor.screenshot("review-duplicate");
+  await editor.screenshots("review-duplicate");
   await page.keyboard.press("k");
   await expect(webview.locator(".queue .kept")).toHaveCount(1);
   await save(editor);
@@ -64,7 +64,7 @@ test("the review queue fixes, keeps and deletes by key, and the file and the kep
   await page.getByPlaceholder(/^Filter \(e\.g\./).fill("held-out");
   await expect(page.locator(".markers-panel")).toContainText("row 1 of held-out.csv");
   await page.getByPlaceholder(/^Filter \(e\.g\./).fill("");
-  await editor.screenshot("audit-problems");
+  await editor.screenshots("audit-problems");
   await editor.command("View: Toggle Problems");
 });
 

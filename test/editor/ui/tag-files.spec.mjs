@@ -45,16 +45,16 @@ test("markup in a word stays text in the hover", async ({ editor }) => {
 test("a file too large for the editor is paged, checked and counted from the disk", async ({ editor }) => {
   const line = (word) => `$STARTSEPL|||SEPR$KEEP ${`${word}SEPL|||SEPR$KEEP `.repeat(19)}.SEPL|||SEPR$KEEP\n`;
   editor.write("large.gector", `${line("early").repeat(120_000)}${line("tecnologies")}$STARTSEPL|||SEPR$KEEP broken\n`);
-  await editor.command("Labelwright: Browse a Large Tag File");
+  await editor.command("Labelwright: Browse Large Tag File");
   await editor.choose("large.gector");
   await editor.answer("The line to start at", "120001");
   await editor.hoverOver("tecnologies", "subwords");
   await editor.screenshots("large-file");
-  await editor.command("Labelwright: Check a File on Disk");
+  await editor.command("Labelwright: Check File on Disk");
   await expect(editor.page.locator(".markers-panel")).toContainText(/missing-delimiter.*Ln 120002/, {
     timeout: 90_000,
   });
-  await editor.screenshot("large-file-checked");
+  await editor.screenshots("large-file-checked");
   await editor.command("View: Toggle Panel Visibility");
   await editor.command("Labelwright: Previous Page");
   await expect(editor.text("early")).toBeVisible();

@@ -1,3 +1,0 @@
-import { main, setUp } from "./lib/project.mjs";
-
-await main(setUp);

@@ -1,0 +1,80 @@
+// The walkthrough's examples, the manual, and what each problem code means.
+
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { SEVERITIES, type ProblemCode } from "../core/problems";
+import { isTableName, kindOfPath } from "../platform/paths";
+import { PROBLEM_PAGES } from "../protocol/server";
+import { OPEN_WORKBENCH } from "../protocol/workbench";
+import { command } from "./commands";
+import { pick } from "./pick";
+
+const EXPLAIN = "labelwright.explainProblem";
+
+const EXAMPLES = {
+  "corrections.gector": "GECToR tags",
+  "summarize.lwprompt": "A prompt that is cut to fit",
+  "intents.lwprompt": "An intent prompt",
+  "cloze.lwprompt": "A cloze prompt",
+  "masking.lwprompt": "Masked language modelling",
+  "chat.lwprompt": "A chat",
+  "unlabelled.csv": "A table to label",
+  "noisy.csv": "A table to audit",
+};
+
+/** As a diagnostic's code, which the editor shows as a link. */
+export function linkedCode(code: ProblemCode): { value: string; target: vscode.Uri } {
+  return { value: code, target: vscode.Uri.from({ scheme: "command", path: EXPLAIN, query: JSON.stringify([code]) }) };
+}
+
+/** The one that is given, if it is among them. */
+async function oneOf(title: string, choices: Record<string, string>, given: unknown): Promise<string | undefined> {
+  if (typeof given === "string" && Object.hasOwn(choices, given)) return given;
+  return pick(
+    title,
+    Object.entries(choices).map(([label, description]) => ({ label, description, choose: () => label })),
+  );
+}
+
+export function helpCommands(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): vscode.Disposable[] {
+  const { executeCommand } = vscode.commands;
+
+  function showPage(path: string, place: "" | "ToSide" = ""): Thenable<unknown> {
+    return executeCommand(`markdown.showPreview${place}`, vscode.Uri.file(context.asAbsolutePath(path)));
+  }
+
+  async function explain(given: unknown): Promise<void> {
+    const code = await oneOf("The problem code to explain", SEVERITIES, given);
+    if (code) await showPage(`dist/${PROBLEM_PAGES}/${code}.md`, "ToSide");
+  }
+
+  /** Packaging puts the name in lower case. */
+  async function openManual(): Promise<void> {
+    await showPage((await kindOfPath(context.asAbsolutePath("README.md"))) ? "README.md" : "readme.md");
+  }
+
+  /** From a copy that the user may change, and that is never overwritten. */
+  async function openExample(given: unknown): Promise<void> {
+    const name = await oneOf("The example to open", EXAMPLES, given);
+    if (!name) return;
+    const folder = join(context.globalStorageUri.fsPath, "examples");
+    await cp(context.asAbsolutePath("examples"), folder, { recursive: true, force: false });
+    const uri = vscode.Uri.file(join(folder, name));
+    if (isTableName(name)) return executeCommand(OPEN_WORKBENCH, uri);
+    await vscode.window.showTextDocument(uri, { preview: false });
+  }
+
+  const always = { needsTrust: false };
+  return [
+    command(
+      "labelwright.getStarted",
+      () => executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
+      always,
+    ),
+    command("labelwright.openExample", openExample, always),
+    command("labelwright.openManual", openManual, always),
+    command(EXPLAIN, explain, always),
+    command("labelwright.showLog", () => log.show(), always),
+  ];
+}

@@ -1,0 +1,59 @@
+// Which file a command is about.
+
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { Failure } from "../core/problems";
+
+/** A command is given a URI by menus, its text by code lenses, and nothing by the palette. */
+export type Target = vscode.Uri | string | undefined;
+
+export function uriOf(target: Target): vscode.Uri | undefined {
+  return typeof target === "string" ? vscode.Uri.parse(target) : target instanceof vscode.Uri ? target : undefined;
+}
+
+/** The document that a command is about, which must be in one of these languages. */
+export async function documentFor(
+  target: Target,
+  languages: readonly string[],
+  needed: string,
+): Promise<vscode.TextDocument> {
+  const uri = uriOf(target);
+  const document = uri ? await vscode.workspace.openTextDocument(uri) : vscode.window.activeTextEditor?.document;
+  if (!document && vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputText)
+    throw new Failure(
+      "The editor shows extensions no file of more than 50 MB. Run Labelwright: Browse Large Tag File.",
+    );
+  if (!document || !languages.includes(document.languageId)) throw new Failure(`Open ${needed} first.`);
+  return document;
+}
+
+/** The path of a file that is to be read from the disk, and so must have no unsaved edits in any editor. */
+export function savedPath(uri: vscode.Uri): string {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  const isDirty =
+    openDocument(uri)?.isDirty ||
+    tabs.some(({ isDirty, input }) => isDirty && input instanceof vscode.TabInputCustom && isSameFile(uri, input.uri));
+  if (isDirty || uri.scheme !== "file")
+    throw new Failure(`Save ${basename(uri.path)} first: it is read from the disk.`);
+  return uri.fsPath;
+}
+
+/** Selects a range, in the editor that shows the file if there is one, and otherwise in the first column. */
+export async function reveal(uri: vscode.Uri, selection: vscode.Range): Promise<void> {
+  const shown = vscode.window.visibleTextEditors.find(({ document }) => isSameFile(document.uri, uri));
+  await vscode.window.showTextDocument(uri, { selection, viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One });
+}
+
+/** A file that is too large for the text editor has a tab, but no document. */
+export function activeFile(): vscode.Uri | undefined {
+  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+  return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+}
+
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => isSameFile(document.uri, uri));
+}
+
+export function isSameFile(one: vscode.Uri, other: vscode.Uri | undefined): boolean {
+  return one.toString() === other?.toString();
+}

@@ -1,0 +1,29 @@
+import * as vscode from "vscode";
+import { COMMANDS, LANGUAGES } from "../../protocol/server";
+import type { LanguageServer } from "../language-server";
+
+const OF_SOME_KINDS = [COMMANDS.fillMasks, COMMANDS.drawAgain, COMMANDS.decodeSample];
+
+/** Lists these commands in the palette only for a template that can do them, by context keys such as `labelwright.fillMasks.applies`. */
+export function trackApplicable(server: LanguageServer): vscode.Disposable {
+  const activeTemplate = (): string | undefined => {
+    const document = vscode.window.activeTextEditor?.document;
+    return document?.languageId === LANGUAGES.template ? document.uri.toString() : undefined;
+  };
+
+  async function update(): Promise<void> {
+    const uri = activeTemplate();
+    if (uri === undefined) return;
+    const actions = await server.ask("labelwright/actions", { uri }).catch(() => undefined);
+    if (uri !== activeTemplate()) return;
+    for (const id of OF_SOME_KINDS) {
+      const applies = actions?.some(({ command }) => command === id);
+      await vscode.commands.executeCommand("setContext", `${id}.applies`, applies);
+    }
+  }
+
+  return vscode.Disposable.from(
+    vscode.window.onDidChangeActiveTextEditor(update),
+    server.onChanged((uri) => uri === activeTemplate() && update()),
+  );
+}

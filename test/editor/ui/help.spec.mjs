@@ -1,0 +1,39 @@
+import { expect, test } from "./editor.mjs";
+
+test("the walkthrough opens a copy of an example", async ({ editor }) => {
+  await editor.command("Labelwright: Get Started");
+  const walkthrough = editor.page.locator(".gettingStartedDetailsContent");
+  await expect(walkthrough).toContainText("See the subwords behind a tag");
+  await editor.screenshots("walkthrough");
+  await walkthrough.getByRole("button", { name: "Open the Tag File" }).click();
+  await editor.hoverOver("unbelievabley", "2 subwords");
+  await expect(editor.status).toContainText("roberta-base · 24");
+});
+
+test("a problem's code leads to its explanation", async ({ editor }) => {
+  await editor.open("corrections.gector");
+  await editor.command("View: Focus Problems");
+  await editor.page.locator(".markers-panel a", { hasText: "tag-past-max-length" }).first().click();
+  await expect(editor.webview.locator("body")).toContainText("so it is never trained on");
+  await editor.screenshots("explanation");
+  await editor.command("View: Toggle Panel Visibility");
+});
+
+test("the manual opens from the package, with its pictures", async ({ editor }) => {
+  await editor.command("Labelwright: Open Manual");
+  const picture = editor.webview.locator("img").first();
+  await expect.poll(() => picture.evaluate(({ naturalWidth }) => naturalWidth)).toBeGreaterThan(0);
+  await editor.screenshots("manual");
+});
+
+test("the palette lists a kind's commands for that kind alone", async ({ editor }) => {
+  const listed = editor.page.locator(".quick-input-list");
+  await editor.open("masking.lwprompt");
+  await expect(async () => {
+    await editor.page.keyboard.press("Escape");
+    await editor.page.keyboard.press("F1");
+    await editor.input.fill(">Labelwright Masks");
+    await expect(listed).toContainText("Draw Masks Again", { timeout: 2000 });
+  }).toPass();
+  await expect(listed).not.toContainText("Fill Masks");
+});
