@@ -43,7 +43,7 @@ function importRule(layer, allowed) {
 export default defineConfig(
   { ignores: ["dist/", "out/"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  { languageOptions: { globals: globals.node }, rules: { "no-duplicate-imports": "error" } },
   {
     files: ["src/**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -3,8 +3,17 @@
 // No public intent set is that large. A row here is two of CLINC150's training texts with one label, and its
 // embeddings are the mean of theirs. 5% of the labels are swapped, to show that they are still found.
 
-import { anyOtherLabel, cachedEmbeddings, copyEmbeddings, intentRows, precisionOf } from "./intents.mjs";
-import { randomNumbers, readJsonLines, withSwaps, writeRows } from "./intents.mjs";
+import {
+  anyOtherLabel,
+  cachedEmbeddings,
+  copyEmbeddings,
+  intentRows,
+  precisionOf,
+  randomNumbers,
+  readJsonLines,
+  withSwaps,
+  writeRows,
+} from "./intents.mjs";
 import { labelwright, peakOf, scratch, timeProcess, whole } from "./measure.mjs";
 
 const real = intentRows("clinc150/train.jsonl");

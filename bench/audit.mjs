@@ -4,8 +4,17 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { anyOtherLabel, bytesOf, cachedEmbeddings, intentRows, precisionOf } from "./intents.mjs";
-import { randomNumbers, readJsonLines, withSwaps, writeRows } from "./intents.mjs";
+import {
+  anyOtherLabel,
+  bytesOf,
+  cachedEmbeddings,
+  intentRows,
+  precisionOf,
+  randomNumbers,
+  readJsonLines,
+  withSwaps,
+  writeRows,
+} from "./intents.mjs";
 import { labelwright, scratch, timeProcess } from "./measure.mjs";
 
 const SIMILAR_LABELS = 3;

@@ -33,6 +33,11 @@ jobs:
           sudo apt-get install -y -qq mesa-vulkan-drivers libvulkan1
           echo "TEST_VULKAN_DRIVER=$(find /usr/share/vulkan/icd.d -name 'lvp_icd*.json' | head -1)" >> "$GITHUB_ENV"
       - run: npm test unit host ui install
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: screenshots-${{ matrix.os }}
+          path: out/screenshots
 
   package:
     runs-on: ubuntu-latest

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { findProgram, run, runNode } from "./project.mjs";
 
 const CODE_SERVER_VERSION = "4.114.0";
@@ -15,7 +15,9 @@ export async function downloadVsCode() {
   const { downloadAndUnzipVSCode } = await import("@vscode/test-electron");
   mkdirSync(cache, { recursive: true });
   try {
-    return await downloadAndUnzipVSCode({ cachePath: join(cache, "vscode"), timeout: 15_000 });
+    const path = await downloadAndUnzipVSCode({ cachePath: join(cache, "vscode"), timeout: 15_000 });
+    // On macOS, VS Code has renamed the program that this version of the library looks for.
+    return existsSync(path) ? path : join(dirname(path), "Code");
   } catch (error) {
     console.log(`VS Code cannot be downloaded (${error instanceof Error ? error.message : error}).`);
     return undefined;

@@ -7,9 +7,9 @@ import { root } from "./project.mjs";
 const DOCS = "../../docs/";
 
 const SEVERITIES = /** @type {Record<string, string>} */ ({
-  error: "An **error**: the training code would crash on this, or misread it.",
-  warning: "A **warning**: nothing crashes, but the model may not learn what you meant.",
-  info: "**Advice**, which needs no change.",
+  error: "It is an **error**, so `labelwright check` fails on it.",
+  warning: "It is a **warning**: nothing crashes, but the model may not learn what you meant.",
+  info: "It is **advice**: worth a look, and it may be what you meant.",
 });
 
 /** By the headings of the manual's page. */

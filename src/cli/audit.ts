@@ -7,8 +7,8 @@ import {
   isProblem,
   KIND_CODES,
   severityOf,
+  type FindingKind,
 } from "../core/audit/finding";
-import type { FindingKind } from "../core/audit/finding";
 import { MOST_HELD } from "../core/dataset";
 import { groupBy } from "../core/group";
 import { Failure } from "../core/problems";

@@ -13,5 +13,5 @@ export function diagnosticOf(
 ): vscode.Diagnostic {
   const { Error, Warning, Information } = vscode.DiagnosticSeverity;
   const own = { error: Error, warning: Warning, info: Information }[severity];
-  return Object.assign(new vscode.Diagnostic(range, message, own), { source: "Labelwright", code: linkedCode(code) });
+  return Object.assign(new vscode.Diagnostic(range, message, own), { source: "labelwright", code: linkedCode(code) });
 }

@@ -2,14 +2,15 @@ import { fork, type ChildProcess } from "node:child_process";
 import * as vscode from "vscode";
 import { Failure } from "../core/problems";
 import { megabytes, number } from "../core/text/phrases";
-import type {
-  DeviceChoice,
-  DownloadEvent,
-  FromInference,
-  JobEnd,
-  JobEvent,
-  Order,
-  ToInference,
+import {
+  isEnd,
+  type DeviceChoice,
+  type DownloadEvent,
+  type FromInference,
+  type JobEnd,
+  type JobEvent,
+  type Order,
+  type ToInference,
 } from "../protocol/inference";
 import { forNotification } from "./commands";
 
@@ -81,7 +82,7 @@ export class InferenceProcess {
         resolve(end);
       };
       const onMessage = (message: FromInference): void => {
-        if (message.type === "finished" || message.type === "cancelled" || message.type === "failed") finish(message);
+        if (isEnd(message)) finish(message);
         else if (message.type === "download-question") void this.askToDownload(message, signal);
         else onEvent(message);
       };

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
-import { portablePath } from "../platform/paths";
+import { portablePath, TABLE_EXTENSIONS } from "../platform/paths";
 import { refuseLink } from "../platform/write";
 
-export const TABLES = "**/*.{csv,tsv,jsonl,ndjson,json,parquet}";
+export const tablesOr = (...others: string[]): string => `**/*.{${[...TABLE_EXTENSIONS, ...others].join()}}`;
+export const TABLES = tablesOr();
 const MOST_FILES_OFFERED = 200;
 
 export interface Choice<T> extends vscode.QuickPickItem {

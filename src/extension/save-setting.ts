@@ -8,15 +8,7 @@ import { readText } from "../platform/read";
 import { nearestSettingsFile } from "../platform/settings";
 import { withSetting } from "../platform/settings-edit";
 import { refuseLink, writeWhole } from "../platform/write";
-import { PAGE_SCHEME } from "../protocol/server";
-
-/** Where a document is, or, until it is saved, where the language server takes it to be. */
-export function pathOf(uri: vscode.Uri | undefined): string | undefined {
-  if (uri?.scheme === "file") return uri.fsPath;
-  if (uri?.scheme === PAGE_SCHEME) return uri.query;
-  const folder = vscode.workspace.workspaceFolders?.[0];
-  return folder && join(folder.uri.fsPath, "Untitled");
-}
+import { pathOf } from "./target";
 
 /** A file's settings in `labelwright.json`: the nearest one, or else a new one at the top of its workspace folder. */
 export class SettingsWriter {

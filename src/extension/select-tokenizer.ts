@@ -5,12 +5,11 @@ import { DEFAULT_MAX_LENGTH } from "../core/settings";
 import { tokenizerEdit } from "../core/templates/tokenizer-edit";
 import { MAX_BUDGET } from "../core/tokens/sequence";
 import { LANGUAGES, type TokenizerStatus } from "../protocol/server";
-import { isIntentTemplate } from "./classify/commands";
 import type { LanguageServer } from "./language-server";
-import { askForNumber } from "./pick";
-import { modelChoices, pick, separator, typedModel, type Choice } from "./pick";
-import { pathOf, SettingsWriter } from "./save-setting";
-import { documentFor, type Target } from "./target";
+import { askForNumber, modelChoices, pick, separator, typedModel, type Choice } from "./pick";
+import { SettingsWriter } from "./save-setting";
+import { documentFor, pathOf, type Target } from "./target";
+import { canClassify } from "./templates/applicable";
 import { editTemplate } from "./templates/settings";
 
 /** Changes the tokenizer where the command line reads it too: in the template, or in `labelwright.json`. */
@@ -28,7 +27,7 @@ export async function selectTokenizer(server: LanguageServer, target: Target): P
 /** This and `forTagFile` say whether anything was chosen. Choosing the same tokenizer again reloads it. */
 async function forTemplate(document: vscode.TextDocument, status: TokenizerStatus): Promise<boolean> {
   const choices = modelChoices(
-    isIntentTemplate(document) ? GENERATORS : TOKENIZERS,
+    canClassify(document) ? GENERATORS : TOKENIZERS,
     status.name,
     dirname(pathOf(document.uri) ?? "."),
   );

@@ -1,8 +1,10 @@
 // Which file a command is about.
 
-import { basename } from "node:path";
+import { homedir } from "node:os";
+import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { Failure } from "../core/problems";
+import { PAGE_SCHEME } from "../protocol/server";
 
 /** A command is given a URI by menus, its text by code lenses, and nothing by the palette. */
 export type Target = vscode.Uri | string | undefined;
@@ -56,4 +58,17 @@ export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
 
 export function isSameFile(one: vscode.Uri, other: vscode.Uri | undefined): boolean {
   return one.toString() === other?.toString();
+}
+
+/** Where a document is, or, until it is saved, where the language server takes it to be. */
+export function pathOf(uri: vscode.Uri | undefined): string | undefined {
+  if (uri?.scheme === "file") return uri.fsPath;
+  if (uri?.scheme === PAGE_SCHEME) return uri.query;
+  const folder = vscode.workspace.workspaceFolders?.[0];
+  return folder && join(folder.uri.fsPath, "Untitled");
+}
+
+/** For what needs some place to look for `labelwright.json`, also in a window without a folder. */
+export function pathOrHome(uri: vscode.Uri | undefined): string {
+  return pathOf(uri) ?? join(homedir(), "Untitled");
 }

@@ -1,5 +1,4 @@
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { TOKENIZERS } from "../core/models";
 import { Failure } from "../core/problems";
@@ -9,8 +8,7 @@ import type { Preview, Requests } from "../protocol/server";
 import type { PreviewRequest, PreviewState } from "../protocol/webview";
 import { isOurs, type LanguageServer } from "./language-server";
 import { modelChoices, pick, typedModel } from "./pick";
-import { pathOf } from "./save-setting";
-import { reveal } from "./target";
+import { pathOrHome, reveal } from "./target";
 import { SinglePage } from "./webview";
 
 const MAX_SELECTION_LENGTH = 1_000_000;
@@ -40,7 +38,7 @@ export class TokensPanel {
       throw new Failure(`The selection is longer than the limit of ${number(MAX_SELECTION_LENGTH)} characters.`);
     const own = isOurs(document)
       ? (await this.server.ask("labelwright/tokenizer", { uri: document.uri.toString() }))?.name
-      : (await settingsFor(fileOf(document))).tokenizer;
+      : (await settingsFor(pathOrHome(document.uri))).tokenizer;
     this.selection = { document, offset: document.offsetAt(range.start), text };
     await this.tokenize(own ?? this.context.workspaceState.get<string>(LAST_TOKENIZER) ?? (await this.pickTokenizer()));
   }
@@ -64,7 +62,7 @@ export class TokensPanel {
   }
 
   private async pickTokenizer(): Promise<string | undefined> {
-    const folder = dirname(fileOf(this.selection?.document));
+    const folder = dirname(pathOrHome(this.selection?.document.uri));
     const name = await pick("The tokenizer", modelChoices(TOKENIZERS, this.selection?.tokenizer, folder), typedModel);
     if (name !== undefined && !name.startsWith(".")) await this.context.workspaceState.update(LAST_TOKENIZER, name);
     return name;
@@ -75,7 +73,7 @@ export class TokensPanel {
     if (!selection || tokenizer === undefined) return;
     selection.tokenizer = tokenizer;
     const preview = await this.server.ask("labelwright/tokens", {
-      file: fileOf(selection.document),
+      file: pathOrHome(selection.document.uri),
       template: selection.document.uri.toString(),
       text: selection.text,
       tokenizer,
@@ -101,8 +99,4 @@ export class TokensPanel {
       ),
     );
   }
-}
-
-function fileOf(document: vscode.TextDocument | undefined): string {
-  return pathOf(document?.uri) ?? join(homedir(), "Untitled");
 }

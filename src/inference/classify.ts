@@ -87,8 +87,7 @@ async function journalFor(prepared: PreparedJob, plan: Plan, versions: string[])
   const { startsOver = false, remote, ...rest } = job;
   const identity = [version, rest, remote?.endpoint, remote?.model, settings, subject.labels, plan.model, versions];
   const journal = await Journal.open(identity, startsOver);
-  if (journal.resumes)
-    notify("The same job was stopped before. The rows that it had done are not classified again (--start-over does).");
+  if (journal.resumes) notify("The same job was stopped before. The rows that it had done are not classified again.");
   return journal;
 }
 

@@ -1,12 +1,14 @@
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { extname, isAbsolute, relative, resolve, sep } from "node:path";
 import { causedFailure } from "./file-failure";
 
 export const STANDARD_INPUT = "-";
 
+export const TABLE_EXTENSIONS = ["csv", "tsv", "tab", "jsonl", "ndjson", "json", "parquet"];
+
 export function isTableName(name: string): boolean {
-  return /\.(csv|tsv|jsonl|ndjson|json|parquet)$/i.test(name);
+  return TABLE_EXTENSIONS.includes(extname(name).slice(1).toLowerCase());
 }
 
 export function isTemplateFile(name: string): boolean {

@@ -178,3 +178,7 @@ export type DownloadEvent =
   | { readonly type: "download-progress"; readonly name: string; readonly received: number; readonly bytes: number };
 
 export type FromInference = JobEvent | JobEnd | DownloadEvent;
+
+export function isEnd(message: { readonly type: string }): message is JobEnd {
+  return message.type === "finished" || message.type === "cancelled" || message.type === "failed";
+}

@@ -63,7 +63,7 @@ export function Bars({
   onExclude,
 }: BarsProps): JSX.Element {
   return (
-    <table class={`bars ${tone ?? ""}`}>
+    <table class={`bar-chart ${tone ?? ""}`}>
       <tbody>
         {bars.map(({ name, value, isMarked }) => (
           <tr key={name} class={isMarked ? "marked" : undefined}>

@@ -31,7 +31,8 @@ const SETTINGS = {
 };
 
 export function createWorkspace() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "labelwright-")));
+  // Short, because macOS allows 103 characters in the path of the editor's socket.
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "lw-")));
   const workspace = join(folder, "examples");
   cpSync(join(root, "examples"), workspace, { recursive: true });
   return {

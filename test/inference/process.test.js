@@ -81,7 +81,8 @@ test("when the process dies, the job says so, and the next one works", async () 
   expect((await run(undefined, AbortSignal.abort())).end).toEqual({ type: "cancelled" });
 });
 
-test("weights that were saved again are loaded again", async () => {
+// Windows does not let a file be overwritten while it is mapped.
+test.skipIf(process.platform === "win32")("weights that were saved again are loaded again", async () => {
   const { folder, run } = withLocalModel();
   const before = await run();
   const path = join(folder, "model/model.safetensors");

@@ -17,7 +17,7 @@ export const tagged = (text) => text.replaceAll("/", "SEPL|||SEPR").replaceAll("
 /** A folder with these files, removed after the test. */
 export function folderWith(files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "labelwright é ")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

@@ -1,6 +1,6 @@
 import type { Pause, TextRow } from "../dataset";
 import { isProblem, type Finding, type FindingKind } from "./finding";
-import { oddLabels, rowsByLabel } from "./label-set";
+import { oddLabels, rowsByLabel } from "./odd-labels";
 import { leaksIn, repeatsIn } from "./repeats";
 import { confusedLabels, doubtfulLabels, doubtOf, outliersIn, type OpinionOf } from "./suspects";
 

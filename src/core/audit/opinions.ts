@@ -17,7 +17,7 @@ import { number } from "../text/phrases";
 import { centred } from "./centring";
 import { neighbourhoodsOf, type Neighbourhood } from "./neighbourhoods";
 
-export const MOST_TEXTS = 250_000;
+const MOST_TEXTS = 250_000;
 const NEAREST = 3;
 /** More than in classifying, since some of the labels are taken to be wrong. */
 const NOISE = 0.3;

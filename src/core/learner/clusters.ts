@@ -1,8 +1,19 @@
 // k-means over features that all have one length.
 
 import { seededRandom } from "../random";
-import { addTo, eachRow, highest, normalize, rowOf, rowsOf, squaredLength, stack, zeros } from "./matrix";
-import type { Matrix, Multiply } from "./matrix";
+import {
+  addTo,
+  eachRow,
+  highest,
+  normalize,
+  rowOf,
+  rowsOf,
+  squaredLength,
+  stack,
+  zeros,
+  type Matrix,
+  type Multiply,
+} from "./matrix";
 import { spread } from "./sampling";
 import type { Vectors } from "./vectors";
 

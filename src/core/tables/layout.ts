@@ -20,7 +20,7 @@ export interface LayoutSettings {
 }
 
 /** Tells, as each chunk of a file's start comes, whether there is now enough of it for `detectLayout`. */
-export function sampler(): (seen: readonly string[]) => boolean {
+export function enoughForLayout(): (seen: readonly string[]) => boolean {
   let [breaks, length] = [0, 0];
   return (seen) => {
     breaks += seen.at(-1)?.match(/\r\n?|\n/g)?.length ?? 0;

@@ -1,6 +1,6 @@
 import { peek } from "../text/peek";
 import { number, quote } from "../text/phrases";
-import { detectLayout, sampler, type LayoutSettings } from "./layout";
+import { detectLayout, enoughForLayout, type LayoutSettings } from "./layout";
 import { contentOf, headerOf, isBlankRecord, splitRecords } from "./records";
 import type { Row } from "./row";
 
@@ -11,7 +11,7 @@ export async function* readRows(
   note?: (message: string) => void,
   settings?: LayoutSettings,
 ): AsyncGenerator<Row> {
-  const [start, text] = await peek(chunks, sampler());
+  const [start, text] = await peek(chunks, enoughForLayout());
   const layout = detectLayout(start.join(""), fileName, settings);
   if (layout.title)
     note?.(`${quote(layout.title)} is taken for a title, and line ${number(layout.headerLine)} for the header.`);

@@ -5,8 +5,7 @@ import { Failure } from "../problems";
 import type { Layout } from "../tables/layout";
 import type { Cells } from "../tables/row";
 import { delimitedCell } from "../tables/write-delimited";
-import { keyOf } from "./cell-key";
-import { shownText } from "./cell-key";
+import { keyOf, shownText } from "./cell-key";
 import type { Sheet, SheetRow } from "./sheet";
 
 export type Format = Pick<Layout, "format" | "delimiter">;

@@ -130,3 +130,14 @@ export class LabelSet {
     ];
   }
 }
+
+/** A row's labels once `label` is given, or none. A toggle adds it beside the others, or takes it away if `isEverywhere` in the selection. */
+export function labelsAfter(
+  earlier: readonly string[],
+  { label, toggles }: { label?: string; toggles?: boolean },
+  isEverywhere: boolean,
+): readonly string[] {
+  if (!toggles) return label === undefined ? [] : [label];
+  if (label === undefined || isEverywhere) return earlier.filter((name) => name !== label);
+  return earlier.includes(label) ? earlier : [...earlier, label];
+}

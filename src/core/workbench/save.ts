@@ -7,8 +7,7 @@ import { fitsHeader, splitRecords } from "../tables/records";
 import { delimitedCell, withCells } from "../tables/write-delimited";
 import { newRecord, withMembers, type JsonWriting } from "../tables/write-json";
 import type { BaseRow, Block } from "./base-table";
-import { keyOf } from "./cell-key";
-import { shownText } from "./cell-key";
+import { keyOf, shownText } from "./cell-key";
 import type { Sheet } from "./sheet";
 import { canHold, chunksOf, type Source } from "./source";
 

@@ -4,10 +4,10 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { isTableName } from "../../platform/paths";
 import { LANGUAGES } from "../../protocol/server";
-import { pickFile } from "../pick";
+import { pickFile, tablesOr } from "../pick";
 import { activeFile, openDocument, savedPath, uriOf, type Target } from "../target";
 
-const DATASETS = "**/*.{csv,tsv,jsonl,ndjson,json,parquet,gector}";
+const DATASETS = tablesOr("gector");
 
 export function isTagFile(uri: vscode.Uri): boolean {
   const open = openDocument(uri);

@@ -8,8 +8,7 @@ import { MAX_BUDGET } from "../../core/tokens/sequence";
 import { readText } from "../../platform/read";
 import { DEVICE_CHOICES, type ClassifyJob, type DeviceChoice, type Setup } from "../../protocol/inference";
 import type { ClassifySetting } from "../../protocol/webview";
-import { askForNumber, percentageIn } from "../pick";
-import { pick, pickFile, TABLES, type Choice } from "../pick";
+import { askForNumber, percentageIn, pick, pickFile, TABLES, type Choice } from "../pick";
 import { pickClassifier } from "./classifier";
 
 const RECENT_LABELS = "recentLabels";

@@ -1,20 +1,16 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename } from "node:path";
 import * as vscode from "vscode";
-import { outlineOf } from "../../core/templates/outline";
-import { isTemplateFile } from "../../platform/paths";
+import { SETTINGS_FILE } from "../../core/settings";
+import { isTableName, isTemplateFile } from "../../platform/paths";
 import { settingsFor } from "../../platform/settings";
 import type { ClassifyJob } from "../../protocol/inference";
 import { LANGUAGES } from "../../protocol/server";
-import { WORKBENCH } from "../../protocol/workbench";
-import { pickFile } from "../pick";
-import { pathOf } from "../save-setting";
-import { openDocument, savedPath, uriOf, type Target } from "../target";
+import { pickFile, tablesOr } from "../pick";
+import { activeFile, openDocument, pathOrHome, savedPath, uriOf, type Target } from "../target";
+import { canClassify } from "../templates/applicable";
 import { pickExamples, pickLabels } from "./choices";
 import { usualChoices } from "./classifier";
 import { ClassifyPanel } from "./panel";
-
-const DATASETS = "**/*.{csv,tsv,jsonl,ndjson,parquet,lwprompt}";
 
 type Subject = Pick<ClassifyJob, "file" | "template" | "queries" | "overrides" | "examples" | "evaluates">;
 
@@ -41,20 +37,20 @@ export class Classifications {
       queries = [typed];
     }
 
-    const file = pathOf(editor?.document.uri) ?? join(homedir(), "Untitled");
-    const template = editor && isIntentTemplate(editor.document) ? editor.document.getText() : undefined;
+    const file = pathOrHome(editor?.document.uri);
+    const template = editor && canClassify(editor.document) ? editor.document.getText() : undefined;
     const hasLabels = template !== undefined || (await settingsFor(file)).labels !== undefined;
     const labels = hasLabels ? undefined : await pickLabels(this.context.workspaceState);
     if (hasLabels || labels) this.start("", { file, template, queries, overrides: { labels } });
   }
 
   async classifyDataset(target: Target): Promise<void> {
-    const subject = await datasetOf(target, "classify");
+    const subject = await subjectOf(target, "classify");
     if (subject) this.start(subject.file, subject);
   }
 
   async evaluate(target: Target): Promise<void> {
-    const subject = await datasetOf(target, "evaluate on");
+    const subject = await subjectOf(target, "evaluate on");
     if (!subject) return;
     const asks = subject.template === undefined && (await settingsFor(subject.file)).examples === undefined;
     const examples = asks ? await pickExamples(subject.file) : undefined;
@@ -74,26 +70,16 @@ export class Classifications {
   }
 }
 
-async function datasetOf(target: Target, verb: string): Promise<Subject | undefined> {
-  const active = vscode.window.activeTextEditor?.document;
-  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
-  const inWorkbench = input instanceof vscode.TabInputCustom && input.viewType === WORKBENCH ? input.uri : undefined;
-  const isDataset = active && (isIntentTemplate(active) || /\.(csv|tsv|jsonl|ndjson)$/i.test(active.uri.path));
+async function subjectOf(target: Target, verb: string): Promise<Subject | undefined> {
+  const [active, document] = [activeFile(), vscode.window.activeTextEditor?.document];
+  const isTable = active && isTableName(active.path) && basename(active.path) !== SETTINGS_FILE;
+  const inSight = document && canClassify(document) ? document.uri : isTable ? active : undefined;
   const uri =
-    uriOf(target) ??
-    inWorkbench ??
-    (isDataset ? active.uri : await pickFile(`The table or intent template to ${verb}`, DATASETS));
+    uriOf(target) ?? inSight ?? (await pickFile(`The table or intent template to ${verb}`, tablesOr("lwprompt")));
   if (!uri) return undefined;
   const open = openDocument(uri);
-  const file = pathOf(uri) ?? join(homedir(), "Untitled");
+  const file = pathOrHome(uri);
   if (open?.languageId === LANGUAGES.template || isTemplateFile(uri.path))
     return { file, template: (await vscode.workspace.openTextDocument(uri)).getText(), overrides: {} };
   return { file, overrides: { data: savedPath(uri) } };
-}
-
-export function isIntentTemplate(document: vscode.TextDocument): boolean {
-  return (
-    document.languageId === LANGUAGES.template &&
-    outlineOf(document.getText().split(/\r?\n/)).kind?.subject !== undefined
-  );
 }

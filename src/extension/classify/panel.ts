@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { ClassifyJob } from "../../protocol/inference";
+import { isEnd, type ClassifyJob } from "../../protocol/inference";
 import type { ClassifyRequest, ClassifySetting, ClassifyState, ClassifyView } from "../../protocol/webview";
 import { OPEN_WORKBENCH } from "../../protocol/workbench";
 import { InferenceProcess } from "../inference-process";
@@ -68,7 +68,7 @@ export class ClassifyPanel {
   }
 
   private cancel(): void {
-    if (!["finished", "cancelled", "failed"].includes(this.results.status.type) && this.controller) {
+    if (!isEnd(this.results.status) && this.controller) {
       this.results.status = { type: "cancelling" };
       this.show();
     }

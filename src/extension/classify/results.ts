@@ -1,8 +1,9 @@
 import { confusionOf, Evaluator } from "../../core/classify/metrics";
 import type { ClassifiedRow } from "../../core/classify/prediction";
 import { versionOf } from "../../platform/paths";
-import type { DownloadEvent, JobEvent, Setup } from "../../protocol/inference";
+import type { JobEvent, Setup } from "../../protocol/inference";
 import { PAGE_ROWS, type ClassifyState, type ClassifyView, type JobStatus } from "../../protocol/webview";
+import type { DownloadProgress } from "../inference-process";
 
 /** What one run has found so far. */
 export class Results {
@@ -16,7 +17,7 @@ export class Results {
   private readonly notes: string[] = [];
   private readonly counts = { total: 0, done: 0, failed: 0, labelled: 0, agreeing: 0 };
 
-  add(event: JobEvent | Extract<DownloadEvent, { type: "download-progress" }>): void {
+  add(event: JobEvent | DownloadProgress): void {
     const advance = (status: JobStatus): void => {
       if (this.status.type !== "cancelling") this.status = status;
     };

@@ -10,10 +10,8 @@ import type { CommandLine } from "../command-line";
 import { command, forNotification } from "../commands";
 import { diagnosticOf, MOST_DIAGNOSTICS } from "../diagnostics";
 import { isOurs } from "../language-server";
-import { askForNumber } from "../pick";
-import { pickFile } from "../pick";
-import { activeFile, openDocument } from "../target";
-import { savedPath, uriOf, type Target } from "../target";
+import { askForNumber, pickFile } from "../pick";
+import { activeFile, openDocument, savedPath, uriOf, type Target } from "../target";
 
 const MOST_LINES = 2 ** 31;
 

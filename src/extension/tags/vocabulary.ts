@@ -12,8 +12,7 @@ import { portablePath } from "../../platform/paths";
 import { writeNewFiles } from "../../platform/write";
 import { forNotification } from "../commands";
 import type { LanguageServer } from "../language-server";
-import { askForNumber } from "../pick";
-import { pick, pickDestination } from "../pick";
+import { askForNumber, pick, pickDestination } from "../pick";
 import { SettingsWriter } from "../save-setting";
 
 export async function buildVocabulary(server: LanguageServer, uri: vscode.Uri): Promise<void> {

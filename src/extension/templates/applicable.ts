@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { outlineOf } from "../../core/templates/outline";
 import { COMMANDS, LANGUAGES } from "../../protocol/server";
 import type { LanguageServer } from "../language-server";
 
@@ -25,5 +26,12 @@ export function trackApplicable(server: LanguageServer): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.window.onDidChangeActiveTextEditor(update),
     server.onChanged((uri) => uri === activeTemplate() && update()),
+  );
+}
+
+export function canClassify(document: vscode.TextDocument): boolean {
+  return (
+    document.languageId === LANGUAGES.template &&
+    outlineOf(document.getText().split(/\r?\n/)).kind?.subject !== undefined
   );
 }

@@ -1,16 +1,13 @@
-import { homedir } from "node:os";
 import { basename, dirname, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import type { Cells } from "../../core/tables/row";
 import { PRESETS, presetsFor, templateText, type Preset } from "../../core/templates/presets";
-import { kindOfPath } from "../../platform/paths";
-import { isTableName } from "../../platform/paths";
+import { isTableName, kindOfPath } from "../../platform/paths";
 import { openTable } from "../../platform/tables/open";
 import { COMMANDS } from "../../protocol/server";
 import { pick, pickDestination, pickFile, separator, TABLES, type Choice } from "../pick";
-import { pathOf } from "../save-setting";
-import { uriOf, type Target } from "../target";
+import { pathOrHome, uriOf, type Target } from "../target";
 
 interface Start {
   readonly preset: Preset;
@@ -26,8 +23,7 @@ export async function newTemplate(target: Target): Promise<void> {
   const start = await pickStart(isTable ? candidate : undefined);
   if (!start) return;
   const { preset, table } = start;
-  const stem =
-    table?.replace(/\.\w+$/, "") ?? join(dirname(pathOf(open) ?? join(homedir(), "Untitled")), preset.settings.kind);
+  const stem = table?.replace(/\.\w+$/, "") ?? join(dirname(pathOrHome(open)), preset.settings.kind);
   const uri = await pickDestination({
     defaultUri: vscode.Uri.file(await freeName(stem)),
     filters: { Template: ["lwprompt"] },

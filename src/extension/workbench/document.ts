@@ -13,7 +13,7 @@ import { TableFile } from "../../platform/workbench/table-file";
 import { forNotification } from "../commands";
 import { commonLength, History, moveTo, type HistoryHost } from "./history";
 import { Opened } from "./opened";
-import { carrySettings, saveWithTable } from "./settings";
+import { carrySettings, saveWithTable } from "./saved-settings";
 
 const WATCH_INTERVAL_MS = 700;
 

@@ -4,12 +4,11 @@ import * as vscode from "vscode";
 import { Failure } from "../../core/problems";
 import { count, number, percent, quote, visible } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
-import type { LabelEntry } from "../../core/workbench/label-set";
+import { labelsAfter, type LabelEntry } from "../../core/workbench/label-set";
 import { describeLabel, labelRows, renameLabels, type Labelling } from "../../core/workbench/operations";
 import type { Sheet } from "../../core/workbench/sheet";
 import type { LabelRequest } from "../../protocol/workbench";
-import { percentageIn } from "../pick";
-import { pick, type Choice } from "../pick";
+import { percentageIn, pick, type Choice } from "../pick";
 import type { TableDocument } from "./document";
 import type { Opened } from "./opened";
 import type { Suggester } from "./suggester";
@@ -24,13 +23,7 @@ export function labelEdit(
   const given = rows.map((row) => ({ row, labels: sheet.labelsAt(row) }));
   const isEverywhere = label !== undefined && given.every(({ labels }) => labels?.includes(label) ?? true);
   const labellings = given.flatMap(({ row, labels: earlier }): Labelling[] => {
-    const others = toggles ? (earlier ?? []).filter((name) => name !== label) : [];
-    const labels =
-      label === undefined || (toggles && isEverywhere)
-        ? others
-        : toggles && earlier?.includes(label)
-          ? earlier
-          : [...others, label];
+    const labels = labelsAfter(earlier ?? [], { label, toggles }, isEverywhere);
     return JSON.stringify(labels) === JSON.stringify(earlier) ? [] : [{ row, labels, by }];
   });
   return labellings.length > 0 ? labelRows(sheet, labellings, sourceColumn) : undefined;

@@ -3,7 +3,7 @@ import { isNested, parseLabelList } from "../../core/classify/labels";
 import { Failure } from "../../core/problems";
 import type { FileSettings } from "../../core/settings";
 import { cellText, columnsOf, guessLabelColumn, guessTextColumn, isUsualName } from "../../core/tables/columns";
-import { detectLayout, sampler, type Layout } from "../../core/tables/layout";
+import { detectLayout, enoughForLayout, type Layout } from "../../core/tables/layout";
 import { readRows } from "../../core/tables/read";
 import { findColumn, type Cells } from "../../core/tables/row";
 import { Table } from "../../core/tables/table";
@@ -73,7 +73,7 @@ export class TableFile {
         isParquet: false,
         labelNames: {},
       });
-      const [start] = await peek(chunksOf(draft.source), sampler());
+      const [start] = await peek(chunksOf(draft.source), enoughForLayout());
       const layout = detectLayout(draft.source.decode(start.join("")), path, settings);
       if (hidesAscii(encoding) && (layout.format !== "delimited" || layout.delimiter >= "@"))
         throw new Failure(
@@ -188,7 +188,7 @@ export class TableFile {
   /** The header alone stands for a table with no rows. */
   private async sample(): Promise<Cells[]> {
     const { layout } = this.reading;
-    const [start] = await peek(chunksOf(this.source), sampler());
+    const [start] = await peek(chunksOf(this.source), enoughForLayout());
     const [text, settings] = [
       this.source.decode(start.join("")),
       { separator: layout.delimiter, header_line: layout.headerLine },

@@ -10,8 +10,7 @@ import { cellText, columnsOf } from "../../core/tables/columns";
 import { complete } from "../../core/templates/completion";
 import { outlineOf } from "../../core/templates/outline";
 import { head, visible } from "../../core/text/phrases";
-import { resolvePath } from "../../platform/paths";
-import { isTableName } from "../../platform/paths";
+import { isTableName, resolvePath } from "../../platform/paths";
 import { message } from "../markdown";
 import type { TemplateFile } from "./template-file";
 

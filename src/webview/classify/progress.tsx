@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { count, megabytes, number } from "../../core/text/phrases";
+import { isEnd } from "../../protocol/inference";
 import type { ClassifyState, JobStatus } from "../../protocol/webview";
 
-export function isBusy({ type }: JobStatus): boolean {
-  return type !== "finished" && type !== "cancelled" && type !== "failed";
+export function isBusy(status: JobStatus): boolean {
+  return !isEnd(status);
 }
 
 function describe({ status, counts }: ClassifyState): { text: string; share?: number } {

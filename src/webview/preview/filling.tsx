@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { megabytes, percent, visible } from "../../core/text/phrases";
+import { isEnd } from "../../protocol/inference";
 import type { Filling } from "../../protocol/webview";
 import { IconButton, Notice } from "../controls";
 
@@ -12,7 +13,7 @@ export function FillingView({
   filling: Filling;
   onClose: () => void;
 }): JSX.Element {
-  const isBusy = !["finished", "failed", "cancelled"].includes(status.type);
+  const isBusy = !isEnd(status);
   const doing =
     status.type === "downloading"
       ? `Downloading ${status.name}: ${megabytes(status.received)} of ${megabytes(status.bytes)}`

@@ -1,6 +1,7 @@
 // What the page keeps for itself (the cursor, the selection, what is open), and what the user can do with it.
 
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { labelsAfter } from "../../core/workbench/label-set";
 import {
   ROWS_ON_PAGE,
   type LabelRequest,
@@ -30,7 +31,7 @@ interface Own {
   readonly isEditing: boolean;
   /** The picker is open, with this typed. */
   readonly typed?: string;
-  readonly isFocused: boolean;
+  readonly showsOneRow: boolean;
   readonly showsPanel: boolean;
   readonly showsKeys: boolean;
   /** For screen readers. */
@@ -66,7 +67,7 @@ const START: Own = {
   column: 0,
   ...NO_SELECTION,
   isEditing: false,
-  isFocused: false,
+  showsOneRow: false,
   showsPanel: true,
   showsKeys: false,
   said: "",
@@ -131,8 +132,7 @@ export function useBench(state: WorkbenchState, table: ShownTable, ask: Bench["a
       by: score !== undefined && isOne ? "model" : "user",
     };
     if (isOne && at && "cells" in at) {
-      const others = toggles ? at.labels.filter((other) => other !== name) : [];
-      const labels = name === undefined || (toggles && at.labels.includes(name)) ? others : [...others, name];
+      const labels = labelsAfter(at.labels, request, name !== undefined && at.labels.includes(name));
       pending.labels.set(at.id, { serial: request.serial, labels });
     }
     ask(request);

@@ -4,16 +4,17 @@ import { EVERY_ROW, isEveryRow } from "../../core/workbench/view";
 import type { Asked, ShownTable, WorkbenchState } from "../../protocol/workbench";
 import { Notice } from "../controls";
 import { startPage, type PageProps } from "../host";
-import { StatusLine, Toolbar } from "./bars";
 import { useBench } from "./bench";
 import { focusRows } from "./cells";
-import { Focus } from "./focus";
 import { cellId, Grid } from "./grid";
 import { actionFor, KeyList } from "./keys";
 import { LabelPanel } from "./label-panel";
 import { RankingNotice, SuggestionNotice } from "./notices";
 import { Picker } from "./picker";
 import { ReviewPage } from "./review";
+import { RowCard } from "./row-card";
+import { StatusLine } from "./status-line";
+import { Toolbar } from "./toolbar";
 import "./workbench.css";
 
 type Props = PageProps<WorkbenchState, Asked>;
@@ -58,7 +59,7 @@ function returnToRows({ target }: MouseEvent): void {
 function TablePage({ state, table, ask }: Props & { table: ShownTable }): JSX.Element {
   const bench = useBench(state, table, (request) => ask({ ...request, reading: table.reading }));
   const { query } = state;
-  const isGrid = !bench.isFocused && table.total > 0;
+  const isGrid = !bench.showsOneRow && table.total > 0;
   useEffect(() => {
     // The keys work as soon as the editor has the focus, also when it comes back from a question.
     const onFocus = (): unknown => document.activeElement === document.body && focusRows();
@@ -118,7 +119,7 @@ function TablePage({ state, table, ask }: Props & { table: ShownTable }): JSX.El
           ) : isGrid ? (
             <Grid bench={bench} query={query} />
           ) : (
-            <Focus bench={bench} />
+            <RowCard bench={bench} />
           )}
         </div>
         {bench.showsPanel && <LabelPanel bench={bench} query={query} />}

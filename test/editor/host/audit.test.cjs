@@ -10,8 +10,8 @@ const line = (sentence, tag = "$KEEP") =>
 const findingsOf = ({ uri }) =>
   vscode.languages
     .getDiagnostics(uri)
-    .filter(({ code }) => ["duplicate-row", "label-conflict"].includes(code))
-    .map(({ code, range }) => `${range.start.line + 1} ${code}`)
+    .filter(({ code }) => ["duplicate-row", "label-conflict"].includes(code.value))
+    .map(({ code, range }) => `${range.start.line + 1} ${code.value}`)
     .sort();
 
 async function fix(document, number, title) {

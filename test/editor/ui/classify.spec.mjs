@@ -10,7 +10,7 @@ test("Classify Dataset ranks the labels for each row, and names the model and th
   await editor.command("Labelwright: Classify Dataset");
   await expect(webview.getByRole("status")).toContainText("12 rows classified", SLOW);
   await expect(webview.locator(".setting-model")).toHaveText("all-mpnet-base-v2 + e5-small-v2");
-  await expect(webview.locator(".setting-device")).toHaveText(/cpu|cuda|webgpu|dml/);
+  await expect(webview.locator(".setting-device")).toHaveText(/cpu|cuda|webgpu|dml|coreml/);
 
   const row = webview.locator(".row", { hasText: "Play some quiet piano music" });
   await expect(row.locator(".chosen .label")).toHaveText("music");

@@ -1,11 +1,7 @@
-// The toolbar above the rows, and the status line below them.
-
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { shortModelName } from "../../core/models";
-import { count, head, number, percent, visible } from "../../core/text/phrases";
+import { count, head, visible } from "../../core/text/phrases";
 import { FILTERS, SURE, type Query } from "../../core/workbench/view";
-import { ROWS_ON_PAGE, type Setting, type WorkbenchState } from "../../protocol/workbench";
 import { Icon, IconButton } from "../controls";
 import type { Bench } from "./bench";
 import { focusRows } from "./cells";
@@ -90,8 +86,8 @@ export function Toolbar({ bench, query }: { bench: Bench; query: Query }): JSX.E
       <IconButton
         icon="screen-normal"
         label="One row at a time"
-        isPressed={bench.isFocused}
-        onClick={thenRows(() => set({ isFocused: !bench.isFocused }))}
+        isPressed={bench.showsOneRow}
+        onClick={thenRows(() => set({ showsOneRow: !bench.showsOneRow }))}
       />
       <IconButton
         icon="layout-sidebar-right"
@@ -177,71 +173,5 @@ function Suggestions({ bench: { table, ask } }: { bench: Bench }): JSX.Element {
       )}
       <IconButton icon="sparkle" label="Suggestions" isPressed onClick={scope("off")} />
     </>
-  );
-}
-
-export function StatusLine({ bench, state }: { bench: Bench; state: WorkbenchState }): JSX.Element {
-  const { table, pageStart, selectedCount, ask, move } = bench;
-  const { counts, total, indexed, suggesting } = table;
-  const suggests = suggesting.state !== "off" && suggesting.state !== "untrusted";
-  const facts = [
-    `${number(counts.labelled)} of ${count(counts.rows, "row")} labelled`,
-    counts.malformed > 0 && `${number(counts.malformed)} malformed`,
-    selectedCount > 0 && `${number(selectedCount)} selected`,
-    indexed !== undefined && `reading the file: ${percent(indexed, 1)}`,
-    state.busy,
-    suggesting.state === "working" &&
-      (suggesting.message ?? (suggesting.isForAll ? `${number(suggesting.rows)} suggested…` : "suggesting…")),
-  ];
-  return (
-    <footer class="bar">
-      <progress aria-label="Rows labelled" value={counts.rows > 0 ? counts.labelled / counts.rows : 0} />
-      <nav class="actions" aria-label="Pages">
-        <IconButton
-          icon="chevron-left"
-          label="Previous page"
-          disabled={pageStart === 0}
-          onClick={() => move(pageStart - ROWS_ON_PAGE)}
-        />
-        <button class="quiet" title="Go to a row" onClick={() => ask({ type: "go-to-row" })}>
-          {total > 0
-            ? `${number(pageStart + 1)}–${number(Math.min(total, pageStart + ROWS_ON_PAGE))} of ${number(total)}`
-            : "No rows"}
-        </button>
-        <IconButton
-          icon="chevron-right"
-          label="Next page"
-          disabled={pageStart + ROWS_ON_PAGE >= total}
-          onClick={() => move(pageStart + ROWS_ON_PAGE)}
-        />
-      </nav>
-      <span class="spacer facts">{facts.filter(Boolean).join(" · ")}</span>
-      {suggesting.estimate && (
-        <span class="estimate" title={suggesting.estimate.text}>
-          {`Accuracy about ${Math.round(100 * suggesting.estimate.accuracy)}%${suggesting.estimate.isLevel ? ", no longer rising" : ""}`}
-        </span>
-      )}
-      <span class="actions settings muted" role="group" aria-label="How the file is read">
-        {suggests && (
-          <button
-            class="quiet"
-            title={`${suggesting.about} Click to change the model.`.trim()}
-            onClick={() => ask({ type: "choose-model" })}
-          >
-            {suggesting.model ? shortModelName(suggesting.model) : "Model"}
-          </button>
-        )}
-        {Object.entries(table.settings).map(([setting, text]) => (
-          <button
-            key={setting}
-            class="quiet"
-            title={`Change the ${setting.replace("_", " ")}`}
-            onClick={() => ask({ type: "change", setting: setting as Setting })}
-          >
-            {visible(text)}
-          </button>
-        ))}
-      </span>
-    </footer>
   );
 }

@@ -5,7 +5,7 @@ import { LABELS, type Bench } from "./bench";
 import { CellText, Choices, Labels, Malformed } from "./cells";
 
 /** One row at a time. */
-export function Focus({ bench }: { bench: Bench }): JSX.Element | null {
+export function RowCard({ bench }: { bench: Bench }): JSX.Element | null {
   const { row, cursor: position, table } = bench;
   if (!row) return null;
   const field = (column: number, content: JSX.Element): JSX.Element => (
