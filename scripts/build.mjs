@@ -7,7 +7,7 @@ import { build } from "esbuild";
 import { VERB_SOURCES, writeEnglishVerbs } from "./lib/english-verbs.mjs";
 import { noticesFor } from "./lib/notices.mjs";
 import { COPIED, copyPackages, THIS_TARGET } from "./lib/packages.mjs";
-import { writeProblemPages } from "./lib/problem-pages.mjs";
+import { writeHelpPages } from "./lib/help-pages.mjs";
 import { root } from "./lib/project.mjs";
 
 const dist = join(root, "dist");
@@ -94,7 +94,7 @@ await writeSettingsSchema();
 copyFileSync(join(root, "src", "inference", "onnx", "lane.cjs"), join(dist, "lane.cjs"));
 
 copyPackages(dist, THIS_TARGET);
-writeProblemPages(join(dist, "problems"));
+writeHelpPages(dist);
 
 const bundled = bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
 const others = [...COPIED, ...VERB_SOURCES].map((name) => `node_modules/${name}`);

@@ -9,17 +9,7 @@ export const RELEASE = join(root, "out", "release");
 /** A copy of this platform's. */
 export const VSIX = join(root, "labelwright.vsix");
 
-const SHIPPED = [
-  "dist",
-  "docs",
-  "examples",
-  "media",
-  "syntaxes",
-  "README.md",
-  "LICENSE",
-  ".vscodeignore",
-  ".npmignore",
-];
+const SHIPPED = ["dist", "examples", "media", "syntaxes", "README.md", "LICENSE", ".vscodeignore", ".npmignore"];
 const NOT_SHIPPED = /\.map$|[\\/]dist[\\/]node_modules[\\/](tokenizers|onnxruntime-node)$/;
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 

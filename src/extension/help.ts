@@ -2,15 +2,18 @@
 
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { SEVERITIES, type ProblemCode } from "../core/problems";
-import { isTableName, kindOfPath } from "../platform/paths";
+import { isTableName } from "../platform/paths";
 import { PROBLEM_PAGES } from "../protocol/server";
 import { OPEN_WORKBENCH } from "../protocol/workbench";
 import { command } from "./commands";
 import { pick } from "./pick";
 
 const EXPLAIN = "labelwright.explainProblem";
+
+const REGISTERING_MS = 500;
 
 const EXAMPLES = {
   "corrections.gector": "GECToR tags",
@@ -49,9 +52,16 @@ export function helpCommands(context: vscode.ExtensionContext, log: vscode.LogOu
     if (code) await showPage(`dist/${PROBLEM_PAGES}/${code}.md`, "ToSide");
   }
 
-  /** Packaging puts the name in lower case. */
-  async function openManual(): Promise<void> {
-    await showPage((await kindOfPath(context.asAbsolutePath("README.md"))) ? "README.md" : "readme.md");
+  /** The editor may register the extensions' walkthroughs only once its page first opens, and shows its own meanwhile. */
+  async function getStarted(): Promise<void> {
+    const open = (): Thenable<unknown> =>
+      executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`);
+    await open();
+    await setTimeout(REGISTERING_MS);
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    if (!tab || tab.input || tab.label.includes("Labelwright")) return;
+    await vscode.window.tabGroups.close(tab);
+    await open();
   }
 
   /** From a copy that the user may change, and that is never overwritten. */
@@ -67,13 +77,9 @@ export function helpCommands(context: vscode.ExtensionContext, log: vscode.LogOu
 
   const always = { needsTrust: false };
   return [
-    command(
-      "labelwright.getStarted",
-      () => executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
-      always,
-    ),
+    command("labelwright.getStarted", getStarted, always),
     command("labelwright.openExample", openExample, always),
-    command("labelwright.openManual", openManual, always),
+    command("labelwright.openManual", () => showPage("dist/manual/index.md"), always),
     command(EXPLAIN, explain, always),
     command("labelwright.showLog", () => log.show(), always),
   ];

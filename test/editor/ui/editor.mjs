@@ -120,6 +120,8 @@ class Editor {
 
   async reset() {
     await this.page.keyboard.press("Escape");
+    if (await this.page.locator(".part.panel .markers-panel").isVisible())
+      await this.command("View: Toggle Panel Visibility");
     while ((await this.page.locator(".tabs-container .tab").count()) > 0) {
       await this.page.locator(".tabs-container .tab").last().click();
       const tabs = await this.page.locator(".tabs-container .tab").count();

@@ -16,7 +16,6 @@ test("a problem's code leads to its explanation", async ({ editor }) => {
   await editor.page.locator(".markers-panel a", { hasText: "tag-past-max-length" }).first().click();
   await expect(editor.webview.locator("body")).toContainText("so it is never trained on");
   await editor.screenshots("explanation");
-  await editor.command("View: Toggle Panel Visibility");
 });
 
 test("the manual opens from the package, with its pictures", async ({ editor }) => {

@@ -173,7 +173,7 @@ test("edits outlive the deletion of their file, and a save writes it again", asy
   await editor.page.keyboard.press("Backspace");
   await expect(labelsOf(editor, 0)).toHaveCount(0);
   rmSync(join(editor.workspace, "gone.csv"));
-  await expect(editor.webview.getByRole("alert")).toContainText("deleted");
+  await expect(editor.webview.locator("body")).toContainText("no longer on disk");
   await save(editor);
   expect(editor.read("gone.csv")).toBe("text,label\none,\ntwo,a\n");
 });

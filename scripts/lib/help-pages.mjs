@@ -1,10 +1,10 @@
-// A page for each problem code, which the code links to in the editor. They are made from the manual's tables.
+// The pages that the editor shows for help, made from the manual.
 
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { root } from "./project.mjs";
 
-const DOCS = "../../docs/";
+const DOCS = "../manual/docs/";
 
 const SEVERITIES = /** @type {Record<string, string>} */ ({
   error: "It is an **error**, so `labelwright check` fails on it.",
@@ -20,8 +20,34 @@ const TOPICS = /** @type {Record<string, string>} */ ({
   "Any file": "settings.md",
 });
 
-/** @param {string} folder Two below the project's. */
-export function writeProblemPages(folder) {
+/** @param {string} dist */
+export function writeHelpPages(dist) {
+  rmSync(join(dist, "manual"), { recursive: true, force: true });
+  // Under another name, because the editor lints an extension's README, and lists what it finds as problems.
+  copyPage("README.md", join(dist, "manual", "index.md"));
+  for (const name of readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" }))
+    if (name.endsWith(".md")) copyPage(join("docs", name), join(dist, "manual", "docs", name));
+  writeProblemPages(join(dist, "problems"));
+}
+
+/**
+ * With its pictures beside it: the editor's preview shows none from above a page's folder.
+ * @param {string} page
+ * @param {string} copy
+ */
+function copyPage(page, copy) {
+  mkdirSync(dirname(copy), { recursive: true });
+  const text = readFileSync(join(root, page), "utf8")
+    .replace(/\]\([./]*media\/([^)]+)\)/g, (_, picture) => {
+      copyFileSync(join(root, "media", picture), join(dirname(copy), picture));
+      return `](${picture})`;
+    })
+    .replaceAll("../examples/", "../../../examples/");
+  writeFileSync(copy, text);
+}
+
+/** @param {string} folder Gets a page for each problem code. */
+function writeProblemPages(folder) {
   mkdirSync(folder, { recursive: true });
   const manual = readFileSync(join(root, "docs", "problems.md"), "utf8").replaceAll("](", `](${DOCS}`);
   for (const section of manual.split(/^## /m).slice(1)) {
