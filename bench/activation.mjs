@@ -1,5 +1,5 @@
 // How long the editor takes to load and activate the packaged extension, as it reports for this and for its own
-// extensions, and which processes the extension starts for a plain text file. Needs pgrep.
+// extensions, and which processes the extension starts for a plain text file, or the example that is named. Needs pgrep.
 
 import { spawnSync } from "node:child_process";
 import { findBrowser, findCodeServer } from "../scripts/lib/editors.mjs";
@@ -8,6 +8,7 @@ import { expect, withEditor } from "../test/editor/ui/editor.mjs";
 import "./measure.mjs";
 
 const RUNS = 5;
+const FILE = process.argv[2] ?? "options.txt";
 
 packExtension();
 Object.assign(process.env, { TEST_CODE_SERVER: findCodeServer(), TEST_BROWSER: await findBrowser() });
@@ -17,7 +18,7 @@ for (let run = 0; run < RUNS; run++) {
   await withEditor(async (editor) => {
     // Its own start would otherwise compete for the cores.
     await editor.page.waitForTimeout(5000);
-    await editor.open("options.txt");
+    await editor.open(FILE);
     await editor.command("Developer: Show Running Extensions");
     const rows = editor.page.locator(".runtime-extensions-editor .monaco-list-row");
     await expect(rows.filter({ hasText: "Labelwright" })).toContainText(/\d+ms/);

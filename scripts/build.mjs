@@ -76,7 +76,16 @@ const bundles = await Promise.all([
   ...LOADED_LATER.map(bundleLibrary),
   build({
     ...forNode,
-    entryPoints: ["extension", "server", "inference", "cli"].map((out) => ({ in: `src/${out}/main.ts`, out })),
+    entryPoints: [
+      ...["server", "inference", "cli"].map((out) => ({ in: `src/${out}/main.ts`, out })),
+      { in: "src/extension/features.ts", out: "features" },
+    ],
+    outdir: dist,
+  }),
+  build({
+    ...forNode,
+    entryPoints: [{ in: "src/extension/main.ts", out: "extension" }],
+    external: ["vscode", "./features"],
     outdir: dist,
   }),
   build({

@@ -25,6 +25,8 @@ import { addVocab } from "./vocab";
 // Loading a table makes V8 expect later objects to live long too, when those of a stream die young: a third of the time
 // would go to collecting them.
 setFlagsFromString("--no-allocation-site-pretenuring");
+// On a machine with much memory, V8 lets garbage grow to three times what is alive.
+setFlagsFromString("--heap-growing-percent=50");
 
 const program = new Command("labelwright")
   .description("Shows exactly what a language model will get from your training data.")

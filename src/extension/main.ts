@@ -1,70 +1,66 @@
-import * as vscode from "vscode";
-import { COMMANDS } from "../protocol/server";
-import { auditCommands } from "./audit/commands";
-import { AuditProblems } from "./audit/problems";
-import { Classifications } from "./classify/commands";
-import { setServerKey } from "./classify/server";
-import { CommandLine } from "./command-line";
-import { attempt, command } from "./commands";
-import { doctor } from "./doctor";
-import { handOverCommands } from "./hand-over";
-import { helpCommands } from "./help";
-import { isOurs, LanguageServer } from "./language-server";
-import { PreviewPanel } from "./preview-panel";
-import { selectTokenizer } from "./select-tokenizer";
-import { tokenizerStatus } from "./status";
-import { tagCommands } from "./tags/commands";
-import { detectTagFiles } from "./tags/detect";
-import { emphasizeEdits } from "./tags/emphasis";
-import { largeFileCommands } from "./tags/large-files";
-import type { Target } from "./target";
-import { templateCommands } from "./templates/commands";
-import { TokensPanel } from "./tokens-panel";
-import { workbench } from "./workbench/provider";
+// Any plain text activates the extension, since it may be a tag file. So this only watches for the first file, command or
+// table that needs the features, and loads them then.
 
-let running: LanguageServer | undefined;
+import { setImmediate } from "node:timers/promises";
+import * as vscode from "vscode";
+import { contributes } from "../../package.json";
+import { LANGUAGES } from "../protocol/server";
+import { WORKBENCH } from "../protocol/workbench";
+import type { Features } from "./features";
+import { detectTagFiles } from "./tags/detect";
+import type { TableDocument } from "./workbench/document";
+
+let features: Promise<Features> | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const log = vscode.window.createOutputChannel("Labelwright", { log: true });
-  const server = (running = new LanguageServer(context, log));
-  const preview = new PreviewPanel(context, server, log);
-  const tokens = new TokensPanel(context, server);
-  const classifications = new Classifications(context, log);
-  const commandLine = new CommandLine(context, log);
-  const problems = new AuditProblems(context, log);
-  const { disposables, editorFor } = workbench(context, log, tokens, problems);
-  const startServerFor = (document: vscode.TextDocument): unknown =>
-    isOurs(document) && vscode.workspace.isTrusted && attempt(() => server.start());
+  const edits = new vscode.EventEmitter<vscode.CustomDocumentEditEvent<TableDocument>>();
+  const standIns = vscode.Disposable.from(
+    ...contributes.commands.map(({ command }) =>
+      vscode.commands.registerCommand(command, (...args: unknown[]) =>
+        load().then(() => vscode.commands.executeCommand(command, ...args)),
+      ),
+    ),
+    vscode.workspace.onDidOpenTextDocument(loadFor),
+  );
+
+  async function start(): Promise<Features> {
+    await setImmediate();
+    const { startFeatures } = await import("./features");
+    standIns.dispose();
+    const started = startFeatures(context);
+    started.workbench.onDidChangeCustomDocument((edit) => edits.fire(edit as Parameters<typeof edits.fire>[0]));
+    return started;
+  }
+
+  function load(): Promise<Features> {
+    return (features ??= start());
+  }
+
+  function loadFor({ languageId }: vscode.TextDocument): void {
+    if (Object.values<string>(LANGUAGES).includes(languageId)) void load();
+  }
+
+  const workbench: vscode.CustomEditorProvider<TableDocument> = {
+    onDidChangeCustomDocument: edits.event,
+    openCustomDocument: async (...args) => (await load()).workbench.openCustomDocument(...args),
+    resolveCustomEditor: async (...args) => (await load()).workbench.resolveCustomEditor(...args),
+    saveCustomDocument: async (...args) => (await load()).workbench.saveCustomDocument(...args),
+    saveCustomDocumentAs: async (...args) => (await load()).workbench.saveCustomDocumentAs(...args),
+    revertCustomDocument: async (...args) => (await load()).workbench.revertCustomDocument(...args),
+    backupCustomDocument: async (...args) => (await load()).workbench.backupCustomDocument(...args),
+  };
 
   context.subscriptions.push(
-    log,
-    vscode.workspace.onDidOpenTextDocument(startServerFor),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => vscode.workspace.textDocuments.forEach(startServerFor)),
-    ...disposables,
-    ...problems.register(),
-    ...auditCommands(problems, editorFor),
-    ...handOverCommands(commandLine),
-    ...largeFileCommands(commandLine),
-    detectTagFiles(),
-    tokenizerStatus(server),
-    ...templateCommands(context, server, tokens),
-    ...tagCommands(context, server, log, commandLine),
-    emphasizeEdits(server),
-    command(COMMANDS.selectTokenizer, (target: Target) => selectTokenizer(server, target)),
-    command(COMMANDS.openPreview, (target: Target) => preview.open(target)),
-    command(COMMANDS.fillMasks, (target: Target) => preview.fillMasks(target)),
-    command("labelwright.showTokens", () => tokens.showTokens()),
-    command(COMMANDS.reload, () => server.reload()),
-    command("labelwright.classifyIntent", () => classifications.classifyIntent()),
-    command(COMMANDS.classifyDataset, (target: Target) => classifications.classifyDataset(target)),
-    command("labelwright.evaluate", (target: Target) => classifications.evaluate(target)),
-    command("labelwright.setServerKey", () => setServerKey(context), { needsTrust: false }),
-    ...doctor(context, log),
-    ...helpCommands(context, log),
+    edits,
+    standIns,
+    detectTagFiles(async (path) => (await load()).delimitersFor(path)),
+    vscode.window.registerCustomEditorProvider(WORKBENCH, workbench, {
+      webviewOptions: { retainContextWhenHidden: true },
+    }),
   );
-  vscode.workspace.textDocuments.forEach(startServerFor);
+  vscode.workspace.textDocuments.forEach(loadFor);
 }
 
-export function deactivate(): Promise<void> | undefined {
-  return running?.stop();
+export async function deactivate(): Promise<void> {
+  await (await features)?.stop();
 }

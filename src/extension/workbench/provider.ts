@@ -21,7 +21,7 @@ export function workbench(
   log: vscode.LogOutputChannel,
   tokens: TokensPanel,
   problems: AuditProblems,
-): { disposables: vscode.Disposable[]; editorFor: EditorFor } {
+): { provider: vscode.CustomEditorProvider<TableDocument>; disposables: vscode.Disposable[]; editorFor: EditorFor } {
   const edits = new vscode.EventEmitter<
     vscode.CustomDocumentEditEvent<TableDocument> | vscode.CustomDocumentContentChangeEvent<TableDocument>
   >();
@@ -75,9 +75,6 @@ export function workbench(
   const disposables = [
     edits,
     vscode.workspace.onWillRenameFiles((event) => event.waitUntil(Promise.all(event.files.map(beforeRename)))),
-    vscode.window.registerCustomEditorProvider(WORKBENCH, provider, {
-      webviewOptions: { retainContextWhenHidden: true },
-    }),
     command(
       OPEN_WORKBENCH,
       async (target: Target, row?: unknown) => {
@@ -87,7 +84,7 @@ export function workbench(
       { needsTrust: false },
     ),
   ];
-  return { disposables, editorFor };
+  return { provider, disposables, editorFor };
 }
 
 async function openWorkbench(target: Target, viewColumn?: vscode.ViewColumn): Promise<vscode.Uri | undefined> {

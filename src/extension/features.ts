@@ -1,0 +1,79 @@
+// All of the extension but what `main.ts` does to find out that it is needed. It is a bundle of its own.
+
+import * as vscode from "vscode";
+import type { Delimiters } from "../core/gector/line";
+import { settingsFor } from "../platform/settings";
+import { delimitersOf } from "../platform/tag-project";
+import { COMMANDS } from "../protocol/server";
+import { auditCommands } from "./audit/commands";
+import { AuditProblems } from "./audit/problems";
+import { Classifications } from "./classify/commands";
+import { setServerKey } from "./classify/server";
+import { CommandLine } from "./command-line";
+import { attempt, command } from "./commands";
+import { doctor } from "./doctor";
+import { handOverCommands } from "./hand-over";
+import { helpCommands } from "./help";
+import { isOurs, LanguageServer } from "./language-server";
+import { PreviewPanel } from "./preview-panel";
+import { selectTokenizer } from "./select-tokenizer";
+import { tokenizerStatus } from "./status";
+import { tagCommands } from "./tags/commands";
+import { emphasizeEdits } from "./tags/emphasis";
+import { largeFileCommands } from "./tags/large-files";
+import type { Target } from "./target";
+import { templateCommands } from "./templates/commands";
+import { TokensPanel } from "./tokens-panel";
+import type { TableDocument } from "./workbench/document";
+import { workbench } from "./workbench/provider";
+
+export interface Features {
+  readonly workbench: vscode.CustomEditorProvider<TableDocument>;
+  delimitersFor(path: string): Promise<Delimiters>;
+  stop(): Promise<void>;
+}
+
+export function startFeatures(context: vscode.ExtensionContext): Features {
+  const log = vscode.window.createOutputChannel("Labelwright", { log: true });
+  const server = new LanguageServer(context, log);
+  const preview = new PreviewPanel(context, server, log);
+  const tokens = new TokensPanel(context, server);
+  const classifications = new Classifications(context, log);
+  const commandLine = new CommandLine(context, log);
+  const problems = new AuditProblems(context, log);
+  const { provider, disposables, editorFor } = workbench(context, log, tokens, problems);
+  const startServerFor = (document: vscode.TextDocument): unknown =>
+    isOurs(document) && vscode.workspace.isTrusted && attempt(() => server.start());
+
+  context.subscriptions.push(
+    log,
+    vscode.workspace.onDidOpenTextDocument(startServerFor),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => vscode.workspace.textDocuments.forEach(startServerFor)),
+    ...disposables,
+    ...problems.register(),
+    ...auditCommands(problems, editorFor),
+    ...handOverCommands(commandLine),
+    ...largeFileCommands(commandLine),
+    tokenizerStatus(server),
+    ...templateCommands(context, server, tokens),
+    ...tagCommands(context, server, log, commandLine),
+    emphasizeEdits(server),
+    command(COMMANDS.selectTokenizer, (target: Target) => selectTokenizer(server, target)),
+    command(COMMANDS.openPreview, (target: Target) => preview.open(target)),
+    command(COMMANDS.fillMasks, (target: Target) => preview.fillMasks(target)),
+    command("labelwright.showTokens", () => tokens.showTokens()),
+    command(COMMANDS.reload, () => server.reload()),
+    command("labelwright.classifyIntent", () => classifications.classifyIntent()),
+    command(COMMANDS.classifyDataset, (target: Target) => classifications.classifyDataset(target)),
+    command("labelwright.evaluate", (target: Target) => classifications.evaluate(target)),
+    command("labelwright.setServerKey", () => setServerKey(context), { needsTrust: false }),
+    ...doctor(context, log),
+    ...helpCommands(context, log),
+  );
+  vscode.workspace.textDocuments.forEach(startServerFor);
+  return {
+    workbench: provider,
+    delimitersFor: (path) => settingsFor(path).then(delimitersOf),
+    stop: () => server.stop(),
+  };
+}
