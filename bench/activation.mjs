@@ -19,6 +19,8 @@ for (let run = 0; run < RUNS; run++) {
     // Its own start would otherwise compete for the cores.
     await editor.page.waitForTimeout(5000);
     await editor.open(FILE);
+    // The list draws only the rows in sight.
+    await editor.page.setViewportSize({ width: 1280, height: 2000 });
     await editor.command("Developer: Show Running Extensions");
     const rows = editor.page.locator(".runtime-extensions-editor .monaco-list-row");
     await expect(rows.filter({ hasText: "Labelwright" })).toContainText(/\d+ms/);
