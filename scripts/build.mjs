@@ -1,6 +1,6 @@
 // Bundles the entry points into dist/, and puts beside them what they load later: libraries and this platform's addons.
 
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -70,7 +70,8 @@ async function writeSettingsSchema() {
 }
 
 // dist/node_modules stays: Windows cannot replace an addon that an open editor has loaded.
-rmSync(join(dist, "webview"), { recursive: true, force: true });
+mkdirSync(dist, { recursive: true });
+for (const name of readdirSync(dist)) if (name !== "node_modules") rmSync(join(dist, name), { recursive: true });
 writeEnglishVerbs();
 const bundles = await Promise.all([
   ...LOADED_LATER.map(bundleLibrary),

@@ -1,6 +1,6 @@
 // The pages that the editor shows for help, made from the manual.
 
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { root } from "./project.mjs";
 
@@ -22,7 +22,6 @@ const TOPICS = /** @type {Record<string, string>} */ ({
 
 /** @param {string} dist */
 export function writeHelpPages(dist) {
-  rmSync(join(dist, "manual"), { recursive: true, force: true });
   // Under another name, because the editor lints an extension's README, and lists what it finds as problems.
   copyPage("README.md", join(dist, "manual", "index.md"));
   for (const name of readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" }))

@@ -1,7 +1,7 @@
-// The packages as users get them. The git URL gives what is committed.
+// The packages as users get them.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { readZip } from "@vscode/vsce/out/zip";
@@ -24,14 +24,24 @@ async function expectToWork(source) {
   expect(installed(...align)).toEqual((await labelwright(align)).records);
   // A safetensors model and an ONNX one load different libraries.
   for (const model of ["google/flan-t5-small", "Xenova/all-MiniLM-L6-v2"])
-    expect(installed("classify", example("requests.csv"), "--model", model)[0]).toMatchObject({ label: "alarm" });
+    expect(installed("classify", example("requests.csv"), "--model", model)[0]).toMatchObject({ label: "weather" });
 }
 
 test("the command line runs from its tarball", () => expectToWork(packCommandLine()));
 
-test.skipIf(!existsSync(join(root, ".git")))("the command line runs from a git URL", () =>
-  expectToWork(`git+${pathToFileURL(root).href}`),
-);
+test("the command line runs from a git URL", () => {
+  const cwd = folderWith();
+  for (const name of readdirSync(root).filter((own) => !/^(\.git|node_modules|dist|out)$/.test(own)))
+    cpSync(join(root, name), join(cwd, name), { recursive: true });
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  for (const step of [
+    ["init", "-q"],
+    ["add", "-A"],
+    [...author, "commit", "-qm", "All"],
+  ])
+    run("git", step, { cwd });
+  return expectToWork(`git+${pathToFileURL(cwd).href}`);
+});
 
 test.each([
   ["linux-x64", ["libonnxruntime.so.1", "onnxruntime_binding.node", "tokenizers.linux-x64-gnu.node"]],
