@@ -11,12 +11,14 @@ import { packCommandLine, packExtension } from "../../scripts/lib/release.mjs";
 import { example, folderWith, labelwright, parseLines } from "../support/project";
 
 async function expectToWork(source) {
-  const cwd = folderWith({ "package.json": "{}" });
-  run(findProgram("npm"), ["install", "--no-audit", "--no-fund", "--loglevel=error", source], { cwd });
+  const cwd = folderWith();
+  run(findProgram("npm"), ["install", "--global", "--install-links", "--prefix", cwd, "--loglevel=error", source], {
+    cwd,
+  });
   const [program, ...before] =
     process.platform === "win32"
       ? [process.execPath, join(cwd, "node_modules/labelwright/dist/cli.js")]
-      : [join(cwd, "node_modules/.bin/labelwright")];
+      : [join(cwd, "bin/labelwright")];
   const env = { ...process.env, LABELWRIGHT_CACHE: join(cwd, "cache") };
   const installed = (...flags) =>
     parseLines(execFileSync(program, [...before, ...flags], { cwd, env, encoding: "utf8", stdio: "pipe" }));
