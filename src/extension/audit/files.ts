@@ -1,7 +1,7 @@
 // Which file a command about a whole dataset is about.
 
 import { basename } from "node:path";
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { isTableName } from "../../platform/paths";
 import { LANGUAGES } from "../../protocol/server";
 import { pickFile, tablesOr } from "../pick";
