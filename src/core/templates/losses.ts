@@ -1,6 +1,6 @@
 // What a budget does to the parts of a template that were meant to stay.
 
-import { problem, type Problem } from "../problems";
+import { problem, type Fix, type Problem } from "../problems";
 import { count, number, quote } from "../text/phrases";
 import { textOf, type Span } from "../text/span";
 import type { Length, Part, Sequence, Token } from "../tokens/model-input";
@@ -69,15 +69,11 @@ export function pastModelWarning(
   { name, modelMaxLength: limit = Infinity }: Tokenizer,
   positions: number,
   span: Span,
+  fix?: Fix,
 ): Problem[] {
   if (positions <= limit) return [];
-  return [
-    problem(
-      "past-model-length",
-      span,
-      `The input takes ${count(positions, "position")}, and ${name} has ${number(limit)}.`,
-    ),
-  ];
+  const message = `The input takes ${count(positions, "position")}, and ${name} has ${number(limit)}.`;
+  return [problem("past-model-length", span, message, fix)];
 }
 
 /** Points at the field that takes most of the room, if one does, and otherwise at `body`. */

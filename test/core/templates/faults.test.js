@@ -88,6 +88,7 @@ test.each([
     "token of its own",
   ],
   ["right-padding", query("length: 8\npad_side: right"), "right", "continue from the padding"],
+  ["past-model-length", query("length: 1025\npad_side: left"), "1025", "has 1,024"],
   [
     "invalid-setting",
     query(`${FITS}\nresponse:\n  ref_format_str: x\n  length: 4\n  truncate_token: 99999`),
@@ -201,6 +202,11 @@ test.each([
   ["invalid-setting", query("length: 8\npad_side: lfet"), "pad_side: left"],
   ["cannot-pad", query("length: 8"), "length: 8\npad_side: left\n---"],
   ["right-padding", query("length: 8\npad_side: right # why"), "pad_side: left # why"],
+  [
+    "past-model-length",
+    query("length: 1000\npad_side: left\nresponse:\n  ref_format_str: x\n  length: 48"),
+    "length: 976",
+  ],
   ["trailing-space", query(FITS, "{query}:  \n"), "{query}:\n"],
   ["pad-is-end-token", chat("messages_column: exchange"), 'pad_token: "[PAD]"'],
   [

@@ -11,7 +11,7 @@ import { completeField, fillWarnings } from "../fill";
 import type { TemplateSource } from "../front-matter";
 import { budget, COMMON_HELP, COMMON_KEYS, flag, group, side, text, whole } from "../keys";
 import type { Kind } from "../kind";
-import { lossWarnings } from "../losses";
+import { lossWarnings, pastModelWarning } from "../losses";
 import { trailingSpaceWarning } from "../trailing-space";
 import { paddingFor } from "./padding";
 import { queryPresets } from "./presets";
@@ -123,6 +123,10 @@ function settingWarnings(settings: QuerySettings, tokenizer: Tokenizer, source: 
       problem("right-padding", source.valueSpan(["pad_side"]), message, settingFix(source, ["pad_side"], "left")),
     );
   }
+  const responseLength = settings.response?.length ?? 0;
+  const room = (tokenizer.modelMaxLength ?? Infinity) - responseLength;
+  const fix = room > 0 ? settingFix(source, ["length"], room) : undefined;
+  problems.push(...pastModelWarning(tokenizer, settings.length + responseLength, source.valueSpan(["length"]), fix));
   if (endId !== undefined && tokenizer.piece(endId) === undefined) {
     const own = tokenizer.roles.eos_token;
     const advice = own ? ` Its end token, ${quote(own.text)}, is ${own.id}.` : "";
