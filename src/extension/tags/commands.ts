@@ -28,18 +28,16 @@ async function fixAll(server: LanguageServer, document: vscode.TextDocument): Pr
   const progress = { location: vscode.ProgressLocation.Window, title: "Fixing" };
   const fixes =
     (await vscode.window.withProgress(progress, () => server.ask("labelwright/fixAll", { uri: uri.toString() }))) ?? [];
+  // The editor answers an empty edit as it does a refused one.
+  if (fixes.length === 0) return void vscode.window.showInformationMessage("Nothing is left that has a certain fix.");
   const edit = new vscode.WorkspaceEdit();
-  for (const {
-    range: { start, end },
-    newText,
-  } of fixes)
+  for (const { range, newText } of fixes) {
+    const { start, end } = range;
     edit.replace(uri, new vscode.Range(start.line, start.character, end.line, end.character), newText);
+  }
   if (document.version !== version || !(await vscode.workspace.applyEdit(edit)))
     throw new Failure("The file changed meanwhile. Try again.");
-  vscode.window.setStatusBarMessage(
-    fixes.length > 0 ? `Fixed ${count(fixes.length, "line")}` : "No problem has a certain fix",
-    5000,
-  );
+  vscode.window.setStatusBarMessage(`Fixed ${count(fixes.length, "line")}`, 5000);
 }
 
 export function tagCommands(

@@ -68,10 +68,10 @@ export async function convert(target: Target, log: vscode.LogOutputChannel): Pro
 }
 
 function pickUnit(form: string): Promise<Conversion["by"] | undefined> {
-  return pick<Conversion["by"]>("Take the sentences", [
+  return pick<Conversion["by"]>("Tag by word or by character?", [
     {
-      label: form === "text" ? "As suits each" : "As they are",
-      description: form === "text" ? "by word; Chinese, Japanese and Thai without spaces by character" : "",
+      label: form === "text" ? "Automatic" : "As in the file",
+      description: form === "text" ? "by word, except Chinese, Japanese and Thai without spaces" : "",
       choose: () => "auto",
     },
     ...(form === "text" ? [{ label: "By word", choose: () => "word" as const }] : []),

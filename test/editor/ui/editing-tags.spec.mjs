@@ -115,4 +115,8 @@ test("parallel text is converted from the palette", async ({ editor }) => {
   await editor.acceptFileName("essay.gector");
   await expect(editor.page.locator(".tab.active")).toContainText("essay.gector");
   expect(editor.read("pairs/essay.gector")).toBe(tagged(`${START} She/$KEEP like/$TRANSFORM_VERB_VB_VBZ tea/$KEEP\n`));
+
+  await editor.command("Labelwright: Fix All Problems");
+  await expect(editor.page.locator(".notification-list-item-message").first()).toContainText("Nothing is left");
+  await editor.command("Notifications: Clear All Notifications");
 });
