@@ -54,7 +54,8 @@ export class Navigator {
       rank: (ranking, sheet) => this.explorer.rank(ranking, sheet),
     });
     this.host.changed();
-    if ((await running.finally(() => this.host.changed())) && startsOver) this.moveCursor(0);
+    // The move goes out with the rows. Sent with a later state, it would pull the cursor back after the first label.
+    await running.then((isDone) => isDone && startsOver && this.moveCursor(0)).finally(() => this.host.changed());
   }
 
   async explore(ranking: Ranking): Promise<void> {
