@@ -8,6 +8,7 @@ import { forNotification } from "./commands";
 
 /** The exit code of a run that was made, and found errors in the data. */
 const DATA_ERRORS = 1;
+const ONLY_FOR_TERMINAL = /^(Add --help|Downloading )/;
 
 export interface Ran {
   /** What it said on standard error. */
@@ -38,7 +39,7 @@ export class CommandLine {
       createInterface(child.stdout).on("line", onLine);
       createInterface(child.stderr).on("line", (line) => {
         this.log.info(line);
-        if (line && !line.startsWith("Add --help")) messages.push(line);
+        if (line && !ONLY_FOR_TERMINAL.test(line)) messages.push(line);
       });
       const code = await new Promise<number | null>((resolve, reject) =>
         child.on("close", resolve).on("error", reject),

@@ -1,18 +1,19 @@
 // Splitting and exporting.
 
-import { basename, extname } from "node:path";
+import { basename, dirname, extname, sep } from "node:path";
 import * as vscode from "vscode";
-import { count } from "../core/text/phrases";
+import { count, number } from "../core/text/phrases";
 import { isTemplateFile, kindOfPath } from "../platform/paths";
 import { readText } from "../platform/read";
 import { datasetFor } from "./audit/files";
-import type { CommandLine, Ran } from "./command-line";
+import type { CommandLine } from "./command-line";
 import { command, forNotification } from "./commands";
 import { isOurs } from "./language-server";
 import { pick, pickDestination, pickFile, type Choice } from "./pick";
 import { savedPath, uriOf, type Target } from "./target";
 
 const SIZES = ["train=80,validation=10,test=10", "train=80,test=20", "train=90,validation=10"];
+const WROTE = /^Wrote /;
 
 const stemOf = (path: string): string => path.slice(0, path.length - extname(path).length);
 
@@ -25,9 +26,9 @@ function requireSavedData(template: string): void {
 }
 
 export function handOverCommands(commandLine: CommandLine): vscode.Disposable[] {
-  function tell(summary: string, { messages, hasFailures }: Ran, written: vscode.Uri): void {
-    const [text, { window }] = [forNotification([summary, ...messages].join(" ").trim()), vscode];
-    const asked = hasFailures ? window.showWarningMessage(text, "Show") : window.showInformationMessage(text, "Show");
+  function tell(sentences: readonly string[], isWarning: boolean, written: vscode.Uri): void {
+    const [text, { window }] = [forNotification(sentences.join(" ")), vscode];
+    const asked = isWarning ? window.showWarningMessage(text, "Show") : window.showInformationMessage(text, "Show");
     void asked.then((answer) => answer && vscode.commands.executeCommand("revealInExplorer", written));
   }
 
@@ -54,7 +55,7 @@ export function handOverCommands(commandLine: CommandLine): vscode.Disposable[] 
       parts.push(JSON.parse(line) as (typeof parts)[number]),
     );
     const sizesMade = parts.map(({ name, rows }) => `${name} with ${count(rows, "row")}`).join(", ");
-    tell(`${basename(folder)} has ${sizesMade}.`, ran, vscode.Uri.file(folder));
+    tell([`${basename(folder)} has ${sizesMade}.`, ...ran.messages], ran.hasFailures, vscode.Uri.file(folder));
   }
 
   async function exportTokens(target: Target): Promise<void> {
@@ -72,13 +73,16 @@ export function handOverCommands(commandLine: CommandLine): vscode.Disposable[] 
       defaultUri: vscode.Uri.file(`${stemOf(file)}.tokens.parquet`),
       filters: { Parquet: ["parquet"], "JSON Lines": ["jsonl"] },
     });
+    if (!output) return;
     // The dialog has asked before it names a file that exists.
-    if (output)
-      tell(
-        "",
-        await commandLine.run(`Exporting ${basename(file)}`, ["export", file, "--force", "-o", output.fsPath]),
-        output,
-      );
+    const ran = await commandLine.run(`Exporting ${basename(file)}`, ["export", file, "--force", "-o", output.fsPath]);
+    const said = ran.messages.map((message) => message.replaceAll(dirname(file) + sep, ""));
+    const [result, problems] = [
+      said.filter((message) => WROTE.test(message)),
+      said.filter((message) => !WROTE.test(message)),
+    ];
+    const more = problems.length > 1 ? [`The log has ${number(problems.length - 1)} more.`] : [];
+    tell([...result, ...problems.slice(0, 1), ...more], ran.hasFailures || problems.length > 0, output);
   }
 
   return [command("labelwright.split", split), command("labelwright.export", exportTokens)];

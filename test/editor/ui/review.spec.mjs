@@ -94,6 +94,7 @@ test("a label set is started from groups, and continued with the most useful row
   await webview.getByLabel("Filter", { exact: true }).selectOption("Most useful to label");
   await expect(webview.locator("footer")).toContainText("1–50 of 50");
   await expect(webview.locator("tbody .given")).toHaveCount(0);
+  await expect(rowsOf(editor).first()).toHaveClass(/current/);
   await webview.getByRole("button", { name: "Suggest, and estimate the accuracy" }).click();
   await expect(webview.locator(".estimate")).toHaveText(/^Accuracy about \d+%/);
   await editor.screenshots("workbench-useful");
@@ -124,7 +125,7 @@ test("a table is split, and a tag file exported, from the palette", async ({ edi
   await editor.command("Labelwright: Export Tokens");
   await editor.choose("corrections.gector");
   await editor.acceptFileName("corrections.tokens.parquet");
-  await expect(notification.first()).toContainText("Wrote 8 records");
+  await expect(notification.first()).toContainText("Wrote 8 records to corrections.tokens.parquet");
   expect(editor.read("corrections.tokens.parquet")).toMatch(/^PAR1[^]*PAR1$/);
   await editor.command("Notifications: Clear All Notifications");
 });
