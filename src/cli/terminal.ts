@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { SingleBar } from "cli-progress";
 import { megabytes, visible } from "../core/text/phrases";
-import type { Downloads } from "../platform/hub/model-files";
+import { QUIET_DOWNLOAD_BYTES, type Downloads } from "../platform/hub/model-files";
 
 export const EXIT = { done: 0, dataErrors: 1, couldNotRun: 2 };
 
@@ -65,7 +65,7 @@ export function progressBar(
 export const downloads: Downloads = {
   signal,
   begin(name, bytes) {
-    if (bytes > 1e5) say(`Downloading ${name} (${megabytes(bytes)})`);
+    if (bytes > QUIET_DOWNLOAD_BYTES) say(`Downloading ${name} (${megabytes(bytes)})`);
     const bar = progressBar(name, bytes);
     return Promise.resolve({ advance: (received) => bar.update(received), end: () => bar.stop() });
   },

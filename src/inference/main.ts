@@ -1,7 +1,13 @@
 // The inference process: a native crash or a full GPU ends it and nothing else.
 
 import { messageOf } from "../core/problems";
-import { DownloadDeclined, LARGE_DOWNLOAD_BYTES, type Downloads, type ModelFiles } from "../platform/hub/model-files";
+import {
+  DownloadDeclined,
+  LARGE_DOWNLOAD_BYTES,
+  QUIET_DOWNLOAD_BYTES,
+  type Downloads,
+  type ModelFiles,
+} from "../platform/hub/model-files";
 import type { FromInference, JobEnd, Order, ToInference } from "../protocol/inference";
 import { runAuditJob } from "./audit";
 import { runClassifyJob } from "./classify";
@@ -57,6 +63,7 @@ function downloadsFor(signal: AbortSignal): Downloads {
       let reported = 0;
       return {
         advance(received) {
+          if (bytes <= QUIET_DOWNLOAD_BYTES) return;
           if (Date.now() - reported < PROGRESS_INTERVAL_MS && received < bytes) return;
           reported = Date.now();
           void emit({ type: "download-progress", name, received, bytes });

@@ -8,6 +8,8 @@ import { describeFile, downloadFile, type Absence, type RemoteFile } from "./cli
 
 /** The editor asks before it downloads more than this. */
 export const LARGE_DOWNLOAD_BYTES = 50e6;
+/** This much is not worth a message. */
+export const QUIET_DOWNLOAD_BYTES = 1e5;
 
 export class DownloadDeclined extends Failure {}
 
