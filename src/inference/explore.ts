@@ -146,7 +146,8 @@ async function byUsefulness(exploring: Exploring, most: number): Promise<Ordered
       sureness += Math.max(...probabilities);
     }
   }
-  const estimate = { labels: examples.length, accuracy: sureness / texts.length, of: "unlabelled" } as const;
+  const accuracy = sureness / texts.length;
+  const estimate = { labels: examples.length, choices: names.length, accuracy, of: "unlabelled" } as const;
   return {
     picked: await mostUseful(multiply, vectors, uncertainties, most),
     estimate: examples.length >= LEAST_EXAMPLES ? estimate : undefined,

@@ -10,6 +10,8 @@ const MOST_REMEMBERED = 200;
 
 export interface Estimate {
   readonly labels: number;
+  /** The size of the label set. */
+  readonly choices: number;
   readonly accuracy: number;
   /**
    * `unlabelled`: the mean probability of their suggestions, which is calibrated by leaving out each example in turn.
@@ -19,9 +21,14 @@ export interface Estimate {
   readonly of: "unlabelled" | "labelled";
 }
 
-/** Those from before labels were taken away no longer tell what a label adds. */
+/**
+ * Those from before labels were taken away no longer tell what a label adds. Nor do those from another label set: with
+ * fewer choices the model is surer, which would hide what was gained since.
+ */
 export function withEstimate(history: readonly Estimate[], latest: Estimate): Estimate[] {
-  const earlier = history.filter(({ labels, of }) => labels < latest.labels && of === latest.of);
+  const earlier = history.filter(
+    ({ labels, choices, of }) => labels < latest.labels && choices === latest.choices && of === latest.of,
+  );
   const kept = earlier.length < MOST_REMEMBERED ? earlier : earlier.filter((_, at) => at % 2 === 0);
   return [...kept, latest];
 }

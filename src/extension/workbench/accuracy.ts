@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import { describeProgress, LEAST_EXAMPLES, withEstimate, type Estimate } from "../../core/explore/progress";
 import type { LessonRows } from "../../core/workbench/lesson";
 import type { Sheet } from "../../core/workbench/sheet";
+import type { Setup } from "../../protocol/inference";
 import type { Suggesting } from "../../protocol/workbench";
 import type { Suggestion } from "./suggester";
 
@@ -38,7 +39,11 @@ export class Accuracy {
   }
 
   /** Called when those rows have their suggestions. The history outlives the window, as a labelling job does. */
-  measure(sheet: Sheet, labels: number, model: string, suggestionOf: (row: number) => Suggestion | undefined): void {
+  measure(
+    sheet: Sheet,
+    { examples, labels, model }: Setup,
+    suggestionOf: (row: number) => Suggestion | undefined,
+  ): void {
     if (!this.sample) return;
     const { version, of, rows } = this.sample;
     const shares = rows.flatMap((row) => {
@@ -51,7 +56,8 @@ export class Accuracy {
     if (shares.length === 0) return;
     const accuracy = shares.reduce((sum, share) => sum + share) / shares.length;
     const key = `labelwright.accuracy ${JSON.stringify([this.file, sheet.labelColumn, model])}`;
-    this.history = withEstimate(this.store.get<Estimate[]>(key, []), { labels, accuracy, of });
+    const latest = { labels: examples, choices: labels.length, accuracy, of };
+    this.history = withEstimate(this.store.get<Estimate[]>(key, []), latest);
     void this.store.update(key, this.history);
   }
 }

@@ -42,10 +42,32 @@ export function acceptEdit(
   return labellings.length > 0 ? labelRows(sheet, labellings, sourceColumn) : undefined;
 }
 
+/** With a slow or a paid model, suggestions for a whole table are not made unasked. False where the user backs out. */
+async function offerTheRest(sheet: Sheet, suggester: Suggester): Promise<boolean> {
+  const { rows } = suggester.status;
+  if (rows >= sheet.rowCount) return true;
+  const isForAll = await pick(`Only ${number(rows)} of ${count(sheet.rowCount, "row")} have suggestions so far`, [
+    { label: "Suggest for all rows first", choose: () => true },
+    { label: "Go on with these", choose: () => false },
+  ]);
+  if (!isForAll) return isForAll === false;
+  const progress = {
+    location: vscode.ProgressLocation.Notification,
+    title: "Suggesting for all rows",
+    cancellable: true,
+  };
+  return vscode.window.withProgress(progress, (_, cancellation) => {
+    const cancelled = new Promise<boolean>((resolve) =>
+      cancellation.onCancellationRequested(() => (suggester.setScope("page"), resolve(false))),
+    );
+    return Promise.race([cancelled, suggester.suggestForAll().then(() => suggester.status.state !== "off")]);
+  });
+}
+
 /** The rows that are counted are the rows that are labelled, whatever is suggested in the meantime. */
 export async function acceptSure(document: TableDocument, suggester: Suggester): Promise<void> {
   const { opened } = document;
-  if (!opened) return;
+  if (!opened || !(await offerTheRest(opened.sheet, suggester))) return;
   const isOpen = (sheet: Sheet, row: number): boolean =>
     !sheet.edits.deleted.has(row) && sheet.labelsAt(row)?.length === 0;
   const candidates = suggester.all().filter(({ row }) => isOpen(opened.sheet, row));
@@ -54,15 +76,17 @@ export async function acceptSure(document: TableDocument, suggester: Suggester):
     const threshold = percentageIn(text);
     return threshold === undefined ? undefined : candidates.filter(({ score }) => 100 * score >= threshold);
   };
+  const outcome = (rows: number): string =>
+    `Enter labels ${count(rows, "row")}: ${percent(rows, candidates.length)} of the ${number(candidates.length)} unlabelled ones that have a suggestion.`;
   const answer = await vscode.window.showInputBox({
     title: "Accept every suggestion with at least this probability, in per cent",
     value: String(USUAL_THRESHOLD),
+    prompt: outcome(sure(String(USUAL_THRESHOLD))?.length ?? 0),
     ignoreFocusOut: true,
     validateInput(text) {
       const rows = sure(text)?.length;
       if (rows === undefined) return "Enter a number from 0 to 100.";
-      const message = `Enter labels ${count(rows, "row")}: ${percent(rows, candidates.length)} of the ${number(candidates.length)} unlabelled ones that have a suggestion.`;
-      return { message, severity: vscode.InputBoxValidationSeverity.Info };
+      return { message: outcome(rows), severity: vscode.InputBoxValidationSeverity.Info };
     },
   });
   await document.make((now) => {

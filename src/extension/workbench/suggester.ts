@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ClassifiedRow, RankedLabel } from "../../core/classify/prediction";
-import { messageOf } from "../../core/problems";
+import { Failure, messageOf } from "../../core/problems";
 import { count, number, percent, quote } from "../../core/text/phrases";
 import type { Edit } from "../../core/workbench/edits";
 import { LessonRows, rowText } from "../../core/workbench/lesson";
@@ -55,6 +55,7 @@ export class Suggester {
     hasStarted: boolean;
   };
   private isWorking = false;
+  private worked = Promise.resolve();
   private failure?: string;
   private doing?: string;
   private nextNumber = 1;
@@ -116,7 +117,14 @@ export class Suggester {
     if (scope !== "all") this.job?.controller.abort();
     [this.scope, this.failure, this.nextNumber] = [scope, undefined, 1];
     void this.context.workspaceState.update(IS_ON, scope !== "off");
-    void this.work();
+    this.work();
+  }
+
+  /** Resolves once every row has a current suggestion, or that has been stopped. */
+  async suggestForAll(): Promise<void> {
+    this.setScope("all");
+    await this.worked;
+    if (this.failure) throw new Failure(this.failure);
   }
 
   /** Called before each showing, with the rows in the order in which they are wanted. */
@@ -140,7 +148,7 @@ export class Suggester {
     const isNeeded = job?.canWait ? this.stale(rows).length > 0 : first !== undefined && !job?.rows.has(first);
     // A job that is still loading its model is left to do so.
     if (job?.hasStarted && isNeeded) job.controller.abort();
-    void this.work();
+    this.work();
   }
 
   /** A row's suggestion goes with its text. Any edit may change what there is to learn. */
@@ -161,8 +169,11 @@ export class Suggester {
     this.job?.controller.abort();
   }
 
-  private async work(): Promise<void> {
-    if (this.isWorking) return;
+  private work(): void {
+    if (!this.isWorking) this.worked = this.doTasks();
+  }
+
+  private async doTasks(): Promise<void> {
     for (let task = this.nextTask(); task; task = this.nextTask()) {
       this.isWorking = true;
       await this.classify(task).catch((error: unknown) => (this.failure = messageOf(error)));
@@ -208,8 +219,7 @@ export class Suggester {
     if (setup?.engine !== "embed" || lesson?.sheet !== sheet) return [];
     const sample = accuracy.rowsFor(this.version, setup.examples, lesson.own);
     const waiting = this.stale(sample);
-    if (sample.length > 0 && waiting.length === 0)
-      accuracy.measure(sheet, setup.examples, setup.model, (row) => this.known.get(row));
+    if (sample.length > 0 && waiting.length === 0) accuracy.measure(sheet, setup, (row) => this.known.get(row));
     return waiting;
   }
 

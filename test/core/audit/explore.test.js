@@ -32,13 +32,16 @@ test("a group holds one cloud, and is named by its word", async () => {
 test("the estimate is level once a fifth more labels add under half a point", () => {
   const after = (...steps) =>
     describeProgress(
-      steps.map(([labels, accuracy]) => ({ labels, accuracy, of: "unlabelled" })).reduce(withEstimate, []),
+      steps
+        .map(([labels, accuracy, choices = 77]) => ({ labels, choices, accuracy, of: "unlabelled" }))
+        .reduce(withEstimate, []),
     );
   expect(after([400, 0.8], [600, 0.85])).toEqual({
     isLevel: false,
     text: expect.stringContaining("200 gained 5.0 points"),
   });
   expect(after([400, 0.8], [600, 0.85], [800, 0.853]).isLevel).toBe(true);
+  expect(after([50, 0.78, 40], [150, 0.78, 74]).isLevel).toBe(false);
   expect(after([590, 0.85], [600, 0.85]).isLevel).toBe(false);
   expect(after([400, 0.8], [600, 0.85], [30, 0.4]).text).not.toContain("The last");
 });

@@ -232,3 +232,20 @@ test("unsaved labels and merges outlive a reload of the window", ({ editor }) =>
   );
   return labelMergeReloadAndSave(editor, "bank.csv", `text,category\r\n${rows.join("")}`);
 });
+
+test("accepting all reaches the rows that were never in sight", async ({ editor }) => {
+  const { webview, page } = editor;
+  const rows = Array.from({ length: 260 }, (_, at) => `${at % 2 ? "Where is parcel" : "Reset password"} ${at}`);
+  const settings = { labels: ["parcel", "password"], encoder: "Xenova/all-MiniLM-L6-v2" };
+  editor.write("many/labelwright.json", JSON.stringify(settings));
+  editor.write("many/long.csv", `text\n${rows.join("\n")}\n`);
+  await openWorkbench(editor, "many/long.csv");
+  await webview.getByRole("button", { name: "Suggest labels" }).click();
+  await expect(rowsOf(editor).first().locator(".choice").first()).toContainText("%", { timeout: 120_000 });
+  await webview.getByRole("button", { name: "Accept all…" }).click();
+  await editor.choose("Suggest for all rows first");
+  await expect(page.locator(".quick-input-message")).toContainText("of the 260 unlabelled");
+  await editor.answer("Enter labels", "0");
+  await expect(webview.locator("footer")).toContainText("260 of 260 rows labelled");
+  await webview.getByRole("button", { name: "Suggestions", exact: true }).click();
+});
