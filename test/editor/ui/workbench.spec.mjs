@@ -247,5 +247,5 @@ test("accepting all reaches the rows that were never in sight", async ({ editor 
   await expect(page.locator(".quick-input-message")).toContainText("of the 260 unlabelled");
   await editor.answer("Enter labels", "0");
   await expect(webview.locator("footer")).toContainText("260 of 260 rows labelled");
-  await webview.getByRole("button", { name: "Suggestions", exact: true }).click();
+  await webview.getByTitle("Suggestions", { exact: true }).click();
 });
