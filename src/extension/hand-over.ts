@@ -5,12 +5,12 @@ import * as vscode from "vscode";
 import { count, number } from "../core/text/phrases";
 import { isTemplateFile, kindOfPath } from "../platform/paths";
 import { readText } from "../platform/read";
+import { isOurs } from "../protocol/server";
 import { datasetFor } from "./audit/files";
 import type { CommandLine } from "./command-line";
 import { command, forNotification } from "./commands";
-import { isOurs } from "./language-server";
 import { pick, pickDestination, pickFile, type Choice } from "./pick";
-import { savedPath, uriOf, type Target } from "./target";
+import { fileInTab, savedPath, uriOf, type Target } from "./target";
 
 const SIZES = ["train=80,validation=10,test=10", "train=80,test=20", "train=90,validation=10"];
 const WROTE = /^Wrote /;
@@ -19,8 +19,8 @@ const stemOf = (path: string): string => path.slice(0, path.length - extname(pat
 
 /** Of the open files, those that a template names. */
 function requireSavedData(template: string): void {
-  for (const { input } of vscode.window.tabGroups.all.flatMap((group) => group.tabs)) {
-    const uri = input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+  for (const tab of vscode.window.tabGroups.all.flatMap((group) => group.tabs)) {
+    const uri = fileInTab(tab);
     if (uri?.scheme === "file" && template.includes(basename(uri.path))) savedPath(uri);
   }
 }

@@ -15,10 +15,6 @@ import { linkedCode } from "./help";
 /** JSON-RPC's `PendingResponseRejected`. Its library is loaded only with the server. */
 const CONNECTION_LOST = -32097;
 
-export function isOurs(document: vscode.TextDocument): boolean {
-  return document.languageId === LANGUAGES.tagFile || document.languageId === LANGUAGES.template;
-}
-
 /** The extension's end of the language server, which starts when the first file needs it, in a trusted workspace. */
 export class LanguageServer {
   private client?: Promise<LanguageClient>;

@@ -4,7 +4,7 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
 import { contributes } from "../../package.json";
-import { LANGUAGES } from "../protocol/server";
+import { isOurs } from "../protocol/server";
 import { WORKBENCH } from "../protocol/workbench";
 import type { Features } from "./features";
 import { detectTagFiles } from "./tags/detect";
@@ -36,8 +36,8 @@ export function activate(context: vscode.ExtensionContext): void {
     return (features ??= start());
   }
 
-  function loadFor({ languageId }: vscode.TextDocument): void {
-    if (Object.values<string>(LANGUAGES).includes(languageId)) void load();
+  function loadFor(document: vscode.TextDocument): void {
+    if (isOurs(document)) void load();
   }
 
   const workbench: vscode.CustomEditorProvider<TableDocument> = {

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Span } from "../core/text/span";
-import { LANGUAGES, type Preview } from "../protocol/server";
+import { isOurs, LANGUAGES, type Preview } from "../protocol/server";
 import type { PreviewRequest, PreviewState } from "../protocol/webview";
-import { isOurs, type LanguageServer } from "./language-server";
+import type { LanguageServer } from "./language-server";
 import { documentFor, isSameFile, reveal, type Target } from "./target";
 import { MaskFiller } from "./templates/mask-filler";
 import { SinglePage } from "./webview";

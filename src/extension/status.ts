@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { head } from "../core/text/phrases";
-import { COMMANDS } from "../protocol/server";
-import { isOurs, type LanguageServer } from "./language-server";
+import { COMMANDS, isOurs } from "../protocol/server";
+import type { LanguageServer } from "./language-server";
 
 /** Answers that come sooner than this show no spinner. */
 const SPINNER_DELAY_MS = 300;

@@ -48,7 +48,11 @@ export async function reveal(uri: vscode.Uri, selection: vscode.Range): Promise<
 
 /** A file that is too large for the text editor has a tab, but no document. */
 export function activeFile(): vscode.Uri | undefined {
-  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+  return fileInTab(vscode.window.tabGroups.activeTabGroup.activeTab);
+}
+
+export function fileInTab(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+  const input = tab?.input;
   return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
 }
 

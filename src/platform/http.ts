@@ -40,6 +40,7 @@ export function causeOf(error: unknown): string {
 }
 
 export const PASSING_STATUSES: readonly number[] = [408, 429, 500, 502, 503, 504];
+export const ATTEMPTS = 4;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
 

@@ -20,6 +20,10 @@ export interface ClientOptions {
 
 export const LANGUAGES = { tagFile: "gector", template: "lwprompt" } as const;
 
+export function isOurs({ languageId }: { readonly languageId: string }): boolean {
+  return languageId === LANGUAGES.tagFile || languageId === LANGUAGES.template;
+}
+
 /** The editor's commands that code lenses and code actions name. */
 export const COMMANDS = {
   previousRow: "labelwright.previousRow",

@@ -5,11 +5,10 @@ import * as vscode from "vscode";
 import { Failure, type PlacedProblem } from "../../core/problems";
 import { number } from "../../core/text/phrases";
 import { PAGE_LINES, Pages } from "../../platform/pages";
-import { LANGUAGES, PAGE_SCHEME } from "../../protocol/server";
+import { isOurs, LANGUAGES, PAGE_SCHEME } from "../../protocol/server";
 import type { CommandLine } from "../command-line";
 import { command, forNotification } from "../commands";
 import { diagnosticOf, MOST_DIAGNOSTICS } from "../diagnostics";
-import { isOurs } from "../language-server";
 import { askForNumber, pickFile } from "../pick";
 import { activeFile, openDocument, savedPath, uriOf, type Target } from "../target";
 

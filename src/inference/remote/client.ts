@@ -4,10 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Response } from "undici";
 import { Failure } from "../../core/problems";
 import { head, visible } from "../../core/text/phrases";
-import { causeOf, createDispatcher, PASSING_STATUSES, waitAfter } from "../../platform/http";
+import { ATTEMPTS, causeOf, createDispatcher, PASSING_STATUSES, waitAfter } from "../../platform/http";
 import type { Remote } from "../../protocol/inference";
 
-const ATTEMPTS = 4;
 const MOST_BYTES = 16e6;
 export const TIMED_OUT = 408;
 

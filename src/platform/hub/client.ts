@@ -6,11 +6,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher, Response } from "undici";
 import { Failure } from "../../core/problems";
 import { fileFailure } from "../file-failure";
-import { causeOf, createDispatcher, PASSING_STATUSES, waitAfter } from "../http";
+import { ATTEMPTS, causeOf, createDispatcher, PASSING_STATUSES, waitAfter } from "../http";
 import { accessToken, endpoint, isOffline, timeoutMs, USUAL_ENDPOINT } from "./environment";
 
 const MOST_REDIRECTS = 5;
-const ATTEMPTS = 4;
 export const COMMIT = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 
 export interface RemoteFile {
